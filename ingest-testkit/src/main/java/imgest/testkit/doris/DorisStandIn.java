@@ -9,14 +9,18 @@ import imgest.testkit.doris.http.Frontend;
 import imgest.testkit.doris.http.HttpProtocol;
 import imgest.testkit.doris.mysql.MysqlProtocol;
 import imgest.testkit.doris.net.BackendAddress;
+import imgest.testkit.doris.net.FrontendAddress;
 import imgest.testkit.doris.net.LoopbackServer;
 import imgest.testkit.doris.net.Tls;
+import imgest.testkit.doris.scan.Plans;
+import imgest.testkit.doris.scan.ScanProtocol;
 import imgest.testkit.doris.sql.Session;
 import imgest.testkit.doris.storage.Cluster;
 import imgest.testkit.doris.storage.Column;
 import imgest.testkit.doris.storage.Row;
 import imgest.testkit.doris.storage.Table;
 import imgest.testkit.doris.storage.User;
+import imgest.testkit.doris.storage.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -29,7 +33,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Doris cluster for tests, in memory, on three loopback ports. It is thread-safe. The user {@code
+ * A Doris cluster for tests, in memory, on four loopback ports. It is thread-safe. The user {@code
  * root} has an empty password and every privilege.
  *
  * <p>It is stricter than Doris in one deliberate way. On a table with an ANN index, a top-K query
@@ -60,15 +64,18 @@ public final class DorisStandIn implements AutoCloseable {
   private final Faults faults;
 
   DorisStandIn(ServerKind kind, Servers.Ports ports, @Nullable Tls tls) {
-    cluster = new Cluster(kind);
     servers = Servers.bind(ports, tls == null ? "http" : "https");
+    cluster =
+        new Cluster(kind, new FrontendAddress(servers.queries().port(), servers.frontend().port()));
     Restarts restarts = new Restarts(List.of(servers.queries(), servers.frontend()));
     faults = new Faults(new FaultPlan(), new Countdown(), restarts);
     BackendAddress address = servers.address();
     Backend backend = new Backend(cluster, address, faults, loads::add);
-    Frontend frontend = new Frontend(cluster, address, faults);
+    Plans plans = new Plans();
+    Frontend frontend = new Frontend(cluster, address, faults, plans);
     MysqlProtocol mysql = new MysqlProtocol(cluster, address, faults.plan(), tls, statements::add);
     servers.backend().start(new HttpProtocol(backend::handle, tls));
+    servers.scans().start(new ScanProtocol(plans));
     servers.frontend().start(restarts.guard(new HttpProtocol(frontend::handle, tls)));
     servers.queries().start(restarts.guard(mysql));
   }
@@ -93,6 +100,11 @@ public final class DorisStandIn implements AutoCloseable {
 
   public int beHttpPort() {
     return servers.backend().port();
+  }
+
+  /** Returns the backend's Thrift port, from which connectors read. It never speaks TLS. */
+  public int beScanPort() {
+    return servers.scans().port();
   }
 
   /** Returns {@code doris://user@127.0.0.1:QUERY/db/table?http=127.0.0.1:FEHTTP}. */
@@ -141,6 +153,11 @@ public final class DorisStandIn implements AutoCloseable {
     return faults.plan().fired();
   }
 
+  /** Takes the frontend away, until {@link #settle}. */
+  public void beginOutage() {
+    faults.restarts().beginOutage();
+  }
+
   /** Lets running loads commit or abort, committed ones become visible, and a restart end. */
   public void settle() {
     faults.pending().finish();
@@ -167,7 +184,7 @@ public final class DorisStandIn implements AutoCloseable {
     servers.address().redirectToPlainHttp();
   }
 
-  /** Closes the frontend's HTTP port for good, and leaves the other two open. */
+  /** Closes the frontend's HTTP port for good, and leaves the others open. */
   public void stopFrontendHttp() {
     servers.frontend().close();
   }
@@ -197,7 +214,9 @@ public final class DorisStandIn implements AutoCloseable {
   /**
    * Returns a copy of the visible rows in key order, each from column name to value.
    * ARRAY&lt;FLOAT&gt; is {@code float[]}, BIGINT is Long, the narrower integers are Integer,
-   * DATETIME is LocalDateTime, and NULL is null.
+   * LARGEINT is BigInteger, DECIMAL is BigDecimal, DATE is LocalDate, DATETIME is LocalDateTime,
+   * and NULL is null. Other arrays, and a vector that holds a NULL, are Lists; a MAP is a Map, and
+   * so is a STRUCT, with its fields in order.
    *
    * @throws DorisException if there is no such table
    */
@@ -208,7 +227,7 @@ public final class DorisStandIn implements AutoCloseable {
     for (Row row : stored.rowsInKeyOrder()) {
       Map<String, @Nullable Object> values = new LinkedHashMap<>();
       for (int i = 0; i < columns.size(); i++) {
-        values.put(columns.get(i).name(), copy(row.get(i)));
+        values.put(columns.get(i).name(), Values.copy(row.get(i)));
       }
       rows.add(values);
     }
@@ -229,12 +248,5 @@ public final class DorisStandIn implements AutoCloseable {
   @Override
   public void close() {
     servers.close();
-  }
-
-  private static @Nullable Object copy(@Nullable Object value) {
-    if (value instanceof float[] singles) {
-      return singles.clone();
-    }
-    return value instanceof double[] doubles ? doubles.clone() : value;
   }
 }

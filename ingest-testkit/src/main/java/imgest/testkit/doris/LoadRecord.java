@@ -7,7 +7,7 @@ import java.util.Map;
  *
  * @param label the label sent, or the one the backend made up
  * @param headers the request's headers, by lower-case name
- * @param rowCount the rows this request committed, tombstones included
+ * @param rowCount the rows this request committed or precommitted, tombstones included
  * @param status the reply's {@code Status}
  * @param message the reply's {@code Message}
  */

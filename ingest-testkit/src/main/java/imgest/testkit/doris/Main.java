@@ -1,5 +1,6 @@
 package imgest.testkit.doris;
 
+import imgest.testkit.doris.net.LoopbackServer;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -8,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 
-/** Runs the stand-in until it is killed, for trying the command line without a real Doris. */
+/**
+ * Runs the stand-in until it is killed, for trying the command line or a connector without a real
+ * Doris. The port for scans is always a free one, which query plans name.
+ */
 public final class Main {
   private static final String USAGE =
       "Arguments: [apache|apache-4.0|baidu] [--query-port N] [--http-port N] [--be-port N]"
@@ -77,6 +81,10 @@ public final class Main {
           "%s%% of loads will meet a fault, until %s faults have fired."
               .formatted(Math.round(FAULT_RATE * 100), FAULT_BUDGET));
     }
+    out.println(
+        "For the Spark and Flink connectors: fenodes %s:%s, jdbc-url jdbc:mysql://%s:%s"
+            .formatted(
+                LoopbackServer.HOST, doris.feHttpPort(), LoopbackServer.HOST, doris.queryPort()));
     out.println("--store '" + uri + "'");
     return doris;
   }

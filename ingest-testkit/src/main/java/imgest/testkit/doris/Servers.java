@@ -9,7 +9,11 @@ import java.util.List;
 
 /** A cluster's sockets, bound all together or not at all. */
 record Servers(
-    LoopbackServer queries, LoopbackServer frontend, LoopbackServer backend, BackendAddress address)
+    LoopbackServer queries,
+    LoopbackServer frontend,
+    LoopbackServer backend,
+    LoopbackServer scans,
+    BackendAddress address)
     implements AutoCloseable {
   /** The ports to listen on, where 0 picks a free one. */
   record Ports(int query, int http, int backend) {
@@ -22,11 +26,14 @@ record Servers(
       bound.add(LoopbackServer.bind("query", ports.query()));
       bound.add(LoopbackServer.bind("fe", ports.http()));
       bound.add(LoopbackServer.bind("be", ports.backend()));
+      // Any port will do, since clients learn it from their query plans.
+      bound.add(LoopbackServer.bind("scan", 0));
       return new Servers(
           bound.get(0),
           bound.get(1),
           bound.get(2),
-          new BackendAddress(bound.get(2).port(), scheme));
+          bound.get(3),
+          new BackendAddress(bound.get(2).port(), bound.get(3).port(), scheme));
     } catch (IOException e) {
       bound.forEach(LoopbackServer::close);
       throw new UncheckedIOException("Cannot start the Doris stand-in: " + e.getMessage(), e);
@@ -38,6 +45,7 @@ record Servers(
     queries.close();
     frontend.close();
     backend.close();
+    scans.close();
     address.close();
   }
 }

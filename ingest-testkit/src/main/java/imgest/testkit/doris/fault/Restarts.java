@@ -18,6 +18,12 @@ public final class Restarts {
     ports.forEach(LoopbackServer::resetConnections);
   }
 
+  /** Resets every connection, until {@link #finish}. */
+  public void beginOutage() {
+    resetsLeft.set(Integer.MAX_VALUE);
+    ports.forEach(LoopbackServer::resetConnections);
+  }
+
   public void finish() {
     resetsLeft.set(0);
   }

@@ -7,6 +7,7 @@ import imgest.testkit.doris.fault.Strike;
 import imgest.testkit.doris.http.Answer.Silence;
 import imgest.testkit.doris.load.LoadOutcome;
 import imgest.testkit.doris.load.LoadRequest;
+import imgest.testkit.doris.load.SecondPhase;
 import imgest.testkit.doris.load.StreamLoad;
 import imgest.testkit.doris.net.BackendAddress;
 import imgest.testkit.doris.net.LoopbackServer;
@@ -38,6 +39,12 @@ public final class Backend {
       return exchange.asLoad().label().isEmpty()
           ? streamLoad(exchange)
           : faults.pending().count(() -> streamLoad(exchange));
+    }
+    if (exchange.isSecondPhase()) {
+      return Reply.prettyJson(SecondPhase.run(cluster, exchange.segment(1), exchange.headers()));
+    }
+    if (exchange.is("GET", "/")) {
+      return Reply.text(200, "Doris");
     }
     if (exchange.is("GET", "/api/health")) {
       return Reply.ofJson("{\"status\": \"OK\",\"msg\": \"OK\"}");

@@ -46,6 +46,14 @@ public final class Exchange implements StreamLoad.Body {
             .allMatch(i -> wanted[i].equals("*") || wanted[i].equals(segment(i)));
   }
 
+  boolean isSecondPhase() {
+    return is("PUT", "/api/*/_stream_load_2pc") || is("PUT", "/api/*/*/_stream_load_2pc");
+  }
+
+  String path() {
+    return target.getPath();
+  }
+
   String segment(int position) {
     return target.getPathSegments().get(position);
   }

@@ -8,14 +8,14 @@ import imgest.testkit.doris.load.BasicAuth;
 import imgest.testkit.doris.load.LoadRequest;
 import imgest.testkit.doris.net.BackendAddress;
 import imgest.testkit.doris.net.LoopbackServer;
+import imgest.testkit.doris.scan.Plans;
 import imgest.testkit.doris.storage.Cluster;
 import imgest.testkit.doris.storage.DorisException;
-import imgest.testkit.doris.storage.Schema;
+import imgest.testkit.doris.storage.Table;
 import imgest.testkit.doris.storage.User;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Collections;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -27,24 +27,37 @@ import java.util.function.Supplier;
 public final class Frontend {
   private static final Set<Fault> OWN_FAULTS =
       Set.of(Fault.UNREACHABLE_BACKEND, Fault.FRONTEND_RESTART, Fault.WRONG_PASSWORD);
+  private static final String NO_BACKEND =
+      "errCode = 2, detailMessage = No backend load available.";
 
   private final Cluster cluster;
   private final BackendAddress backend;
   private final Faults faults;
+  private final QueryPlans plans;
 
   private record Envelope(String msg, int code, Object data, int count) {}
 
   private record Refusal(String status, String msg) {}
 
-  public Frontend(Cluster cluster, BackendAddress backend, Faults faults) {
+  public Frontend(Cluster cluster, BackendAddress backend, Faults faults, Plans plans) {
     this.cluster = cluster;
     this.backend = backend;
     this.faults = faults;
+    this.plans = new QueryPlans(cluster, backend, plans);
   }
 
   public Answer handle(Exchange exchange) {
     if (exchange.is("PUT", "/api/*/*/_stream_load")) {
       return streamLoad(exchange);
+    }
+    if (exchange.isSecondPhase()) {
+      return asUser(exchange, user -> secondPhase(exchange, user));
+    }
+    if (exchange.is("POST", "/api/*/*/_query_plan")) {
+      return asUser(exchange, user -> queryPlan(exchange, user));
+    }
+    if (exchange.is("GET", "/")) {
+      return Reply.text(200, "Doris");
     }
     if (exchange.is("GET", "/api/health")) {
       return success(
@@ -98,7 +111,7 @@ public final class Frontend {
       return refusal(deniedWithout(Privilege.LOAD));
     }
     if (cluster.backendCount() == 0) {
-      return refusal("errCode = 2, detailMessage = No backend load available.");
+      return refusal(NO_BACKEND);
     }
     String policy = exchange.headers().getOrDefault("redirect-policy", "").toLowerCase(Locale.ROOT);
     if (policy.equals("public") || policy.equals("private")) {
@@ -134,8 +147,35 @@ public final class Frontend {
         : redirect(exchange, user, backend.closedPort());
   }
 
+  private Reply secondPhase(Exchange exchange, User user) {
+    Map<String, String> headers = exchange.headers();
+    if (headers.getOrDefault("txn_id", "").isEmpty()
+        && headers.getOrDefault("label", "").isEmpty()) {
+      return refusal("No transaction id or label selected.");
+    }
+    if (headers.getOrDefault("txn_operation", "").isEmpty()) {
+      return refusal("No transaction operation('commit' or 'abort') selected.");
+    }
+    return cluster.backendCount() == 0
+        ? refusal(NO_BACKEND)
+        : redirect(exchange, user, backend.port());
+  }
+
+  private Reply queryPlan(Exchange exchange, User user) {
+    String sql = QueryPlans.sql(exchange);
+    if (sql.isEmpty()) {
+      return Reply.json(
+          new Envelope("Bad Request", 403, "POST body must contains [sql] root object", 0));
+    }
+    if (!user.has(Privilege.SELECT)) {
+      return success(QueryPlans.refusal("1", deniedWithout(Privilege.SELECT)));
+    }
+    String database = exchange.segment(1);
+    Table table = cluster.database(database).table(exchange.segment(2));
+    return success(plans.plan(user, database, table.schema().name(), sql));
+  }
+
   private Reply redirect(Exchange exchange, User user, int port) {
-    String path = "/api/" + exchange.segment(1) + "/" + exchange.segment(2) + "/_stream_load";
     try {
       URI location =
           new URI(
@@ -143,7 +183,7 @@ public final class Frontend {
               user.name() + ":" + user.password(),
               LoopbackServer.HOST,
               port,
-              path,
+              exchange.path(),
               "",
               null);
       return new Reply(307, Map.of("Location", location.toASCIIString()), "");
@@ -169,29 +209,7 @@ public final class Frontend {
     if (!user.has(Privilege.SELECT)) {
       return unauthorized(deniedWithout(Privilege.SELECT));
     }
-    Schema schema = cluster.database(database).table(table).schema();
-    List<Map<String, String>> columns =
-        schema.columns().stream()
-            .map(
-                column ->
-                    Map.of(
-                        "name",
-                        column.name(),
-                        "type",
-                        column.type().bareName(),
-                        "comment",
-                        column.comment(),
-                        "aggregation_type",
-                        schema.isKey(column.name()) ? "" : "NONE"))
-            .toList();
-    return success(
-        Map.of(
-            "status",
-            200,
-            "keysType",
-            schema.unique() ? "UNIQUE_KEYS" : "DUP_KEYS",
-            "properties",
-            columns));
+    return success(SchemaReply.of(cluster.database(database).table(table).schema()));
   }
 
   private static String deniedWithout(Privilege privilege) {

@@ -69,11 +69,13 @@ record ArrowColumn(String name, ColumnType type, ServerKind kind, ZoneId zone) {
       case BIGINT -> sent.equals(new ArrowType.Int(64, true));
       case FLOAT -> sent.equals(FLOAT32);
       case DOUBLE -> sent.equals(FLOAT64);
-      case VARCHAR, STRING, JSON ->
+      case CHAR, VARCHAR, STRING, JSON ->
           sent instanceof ArrowType.Utf8 || sent instanceof ArrowType.Binary;
       case DATETIME -> sent instanceof ArrowType.Timestamp;
       case FLOAT_ARRAY -> isListOf(field, FLOAT32);
       case DOUBLE_ARRAY -> isListOf(field, FLOAT64);
+      case LARGEINT, DECIMAL, DATE, ARRAY, MAP, STRUCT ->
+          throw DorisException.unsupported("loading " + type.sql() + " from Arrow");
     };
   }
 

@@ -29,7 +29,7 @@ record Commit(
           + " rowset_id:0200000000000001, max:1000, _num_segment:1001, _segcompacted_point:0,"
           + " _num_segcompacted:0";
 
-  /** Commits or aborts the transaction, and says which in the outcome. */
+  /** Commits, precommits or aborts the transaction, and says which in the outcome. */
   void run(LoadOutcome outcome, @Nullable Strike strike, Countdown pending) {
     Labels labels = database.labels();
     Runnable onVisible = () -> labels.finish(transaction, Labels.State.VISIBLE);
@@ -38,10 +38,13 @@ record Commit(
       if (strike != null) {
         failIfDoomed(strike);
       }
-      if (database.findTable(table.schema().name()).filter(table::equals).isEmpty()) {
-        throw DorisException.backend("ANALYSIS_ERROR", "TStatus: the table has been dropped");
-      }
-      if (strike != null && strike.fault() == Fault.PUBLISH_TIMEOUT) {
+      checkTable();
+      labels.checkRunning(transaction);
+      if (outcome.twoPhase) {
+        table.check(changes, mode);
+        labels.precommit(transaction, () -> writePrecommitted(onVisible));
+        outcome.struck = strike != null && strike.fault() != Fault.PUBLISH_TIMEOUT;
+      } else if (strike != null && strike.fault() == Fault.PUBLISH_TIMEOUT) {
         Runnable publish = table.writeUnpublished(changes, mode, onVisible);
         reportUnpublished(outcome);
         pending.after(strike.delay(), publish);
@@ -53,6 +56,22 @@ record Commit(
       labels.finish(transaction, Labels.State.ABORTED);
       outcome.fail(e);
       outcome.struck = strike != null && refusal(strike) != null;
+    }
+  }
+
+  private void writePrecommitted(Runnable onVisible) {
+    try {
+      checkTable();
+      table.write(changes, mode, onVisible);
+    } catch (DorisException e) {
+      database.labels().finish(transaction, Labels.State.ABORTED);
+      throw e;
+    }
+  }
+
+  private void checkTable() {
+    if (database.findTable(table.schema().name()).filter(table::equals).isEmpty()) {
+      throw DorisException.backend("ANALYSIS_ERROR", "TStatus: the table has been dropped");
     }
   }
 

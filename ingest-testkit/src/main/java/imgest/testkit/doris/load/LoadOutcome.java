@@ -17,6 +17,7 @@ public final class LoadOutcome {
   String label = "";
   long transactionId = -1;
   boolean groupCommit;
+  boolean twoPhase;
   String status = "Success";
   String message = "OK";
   @Nullable String existingJobStatus;
@@ -74,7 +75,7 @@ public final class LoadOutcome {
     if (groupCommit) {
       reply.put("GroupCommit", true);
     } else {
-      reply.put("TwoPhaseCommit", "false");
+      reply.put("TwoPhaseCommit", String.valueOf(twoPhase));
     }
     reply.put("Status", status);
     if (existingJobStatus != null) {

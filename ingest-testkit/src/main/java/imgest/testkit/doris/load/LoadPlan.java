@@ -99,9 +99,6 @@ record LoadPlan(
         throw DorisException.unsupported("the load header " + header);
       }
     }
-    if (request.isTrue("two_phase_commit")) {
-      throw DorisException.unsupported("two-phase commit");
-    }
     if (!request.header("strict_mode", "false").matches("(?i)true|false")) {
       throw invalid("Invalid strict mode format. Must be bool type");
     }

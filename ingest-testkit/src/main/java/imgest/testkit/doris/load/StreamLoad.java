@@ -107,7 +107,9 @@ public final class StreamLoad {
 
   private void chooseLabel() {
     outcome.label = request.header("label", UUID.randomUUID().toString());
-    outcome.groupCommit = request.usesGroupCommit();
+    outcome.twoPhase = request.header("two_phase_commit", "").equals("true");
+    // A two-phase load needs a transaction of its own, so it does not join a group.
+    outcome.groupCommit = request.usesGroupCommit() && !outcome.twoPhase;
     if (outcome.groupCommit) {
       // With a chunked body Doris drops the label without a word.
       if (request.has("label") && request.has("content-length")) {
@@ -171,7 +173,12 @@ public final class StreamLoad {
 
   private void reportEarlierUse(Labels.Transaction earlier) {
     outcome.status = "Label Already Exists";
-    outcome.existingJobStatus = earlier.state() == Labels.State.PREPARE ? "RUNNING" : "FINISHED";
+    outcome.existingJobStatus =
+        switch (earlier.state()) {
+          case PREPARE -> "RUNNING";
+          case PRECOMMITTED -> "PRECOMMITTED";
+          default -> "FINISHED";
+        };
     outcome.message =
         "[LABEL_ALREADY_EXISTS]TStatus: errCode = 2, detailMessage = Label [%s] has already been used, relate to txn [%s], status [%s]."
             .formatted(earlier.label(), earlier.id(), earlier.state());

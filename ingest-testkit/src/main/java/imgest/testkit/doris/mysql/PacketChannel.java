@@ -113,7 +113,19 @@ final class PacketChannel {
           case DOUBLE -> 5;
           case BIGINT -> 8;
           case DATETIME -> 12;
-          case VARCHAR, STRING, JSON, FLOAT_ARRAY, DOUBLE_ARRAY -> 254;
+          case DATE -> 10;
+          case DECIMAL -> 246;
+          case LARGEINT,
+              CHAR,
+              VARCHAR,
+              STRING,
+              JSON,
+              FLOAT_ARRAY,
+              DOUBLE_ARRAY,
+              ARRAY,
+              MAP,
+              STRUCT ->
+              254;
         };
     // Drivers take a TINYINT of display width 1 for a boolean.
     int width = base == ColumnType.Base.BOOLEAN ? 1 : 255;
@@ -129,7 +141,7 @@ final class PacketChannel {
         .integer(width, 4)
         .integer(wireType, 1)
         .integer(0, 2)
-        .integer(base == ColumnType.Base.DATETIME ? column.type().size() : 0, 1)
+        .integer(base == ColumnType.Base.DATETIME ? column.type().size() : column.type().scale(), 1)
         .integer(0, 2);
   }
 

@@ -11,12 +11,15 @@ public final class BackendAddress implements AutoCloseable {
   private final Socket closed = new Socket();
 
   private final int listeningPort;
+  private final int listeningScanPort;
   private final String scheme;
   private volatile boolean unreachable;
   private volatile String redirectScheme;
 
-  public BackendAddress(int listeningPort, String scheme) throws IOException {
+  public BackendAddress(int listeningPort, int listeningScanPort, String scheme)
+      throws IOException {
     this.listeningPort = listeningPort;
+    this.listeningScanPort = listeningScanPort;
     this.scheme = scheme;
     this.redirectScheme = scheme;
     closed.bind(new InetSocketAddress(LoopbackServer.address(), 0));
@@ -24,6 +27,10 @@ public final class BackendAddress implements AutoCloseable {
 
   public int port() {
     return unreachable ? closedPort() : listeningPort;
+  }
+
+  public int scanPort() {
+    return unreachable ? closedPort() : listeningScanPort;
   }
 
   public int closedPort() {

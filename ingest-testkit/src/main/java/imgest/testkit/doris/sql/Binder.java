@@ -14,6 +14,7 @@ import imgest.testkit.doris.storage.ColumnType;
 import imgest.testkit.doris.storage.DorisException;
 import imgest.testkit.doris.storage.Row;
 import imgest.testkit.doris.storage.Values;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,6 +48,9 @@ final class Binder {
     }
     if (constant instanceof Double) {
       return ColumnType.of(ColumnType.Base.DOUBLE);
+    }
+    if (constant instanceof BigDecimal exact) {
+      return ColumnType.decimal(Math.max(exact.precision(), exact.scale()), exact.scale());
     }
     return constant instanceof Boolean ? Term.BOOLEAN : ColumnType.STRING;
   }
@@ -83,7 +87,7 @@ final class Binder {
       return constant(literal.value());
     }
     if (expression instanceof ArrayLiteral) {
-      return cast(expression, ColumnType.of(ColumnType.Base.FLOAT_ARRAY));
+      return cast(expression, ColumnType.array(ColumnType.of(ColumnType.Base.FLOAT)));
     }
     if (expression instanceof Cast cast) {
       return cast(cast.operand(), cast.type());
@@ -141,19 +145,19 @@ final class Binder {
 
   /** Binds the right side of a comparison, casting a literal to the left's type if they differ. */
   private Term comparedWith(Term left, Expression right) {
-    if (left.type().isArray() || left.type().base() == ColumnType.Base.JSON) {
+    if (left.type().isComplex() || left.type().base() == ColumnType.Base.JSON) {
       throw DorisException.unsupported("comparing values of type " + left.type().sql());
     }
     boolean numeric =
         switch (left.type().base()) {
-          case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE -> true;
+          case TINYINT, SMALLINT, INT, BIGINT, LARGEINT, FLOAT, DOUBLE, DECIMAL -> true;
           default -> false;
         };
     if (!(right instanceof Literal literal) || (numeric && literal.value() instanceof Number)) {
       return bind(right);
     }
     boolean time = left.type().base() == ColumnType.Base.DATETIME;
-    return cast(right, time ? new ColumnType(ColumnType.Base.DATETIME, 6) : left.type());
+    return cast(right, time ? ColumnType.of(ColumnType.Base.DATETIME, 6) : left.type());
   }
 
   private Term binary(Binary binary) {
@@ -164,6 +168,12 @@ final class Binder {
     Term left = bind(binary.left());
     if (operator.equals("LIKE")) {
       return Operators.like(left, String.valueOf(literalText(binary.right())));
+    }
+    if (ExpressionParser.COMPARISONS.contains(operator)
+        && binary.left() instanceof Literal
+        && binary.right() instanceof ColumnName) {
+      Term column = bind(binary.right());
+      return Operators.comparison(operator, comparedWith(column, binary.left()), column);
     }
     return ExpressionParser.COMPARISONS.contains(operator)
         ? Operators.comparison(operator, left, comparedWith(left, binary.right()))

@@ -26,8 +26,8 @@ final class CommandParser {
 
   private Supplier<Result> command() {
     if (tokens.accept("SELECT")) {
-      Select select = new SelectParser(tokens).select();
-      return () -> new Query(session, select).run();
+      Union union = Union.parse(tokens);
+      return () -> union.run(session);
     }
     if (tokens.accept("SHOW")) {
       return show(new Descriptions(session));
@@ -115,6 +115,9 @@ final class CommandParser {
     }
     if (tokens.accept("BACKENDS")) {
       return descriptions::backends;
+    }
+    if (tokens.accept("FRONTENDS")) {
+      return descriptions::frontends;
     }
     if (tokens.accept("GRANTS")) {
       return () -> Grants.of(session.user());

@@ -53,7 +53,7 @@ final class CreateTableParser {
 
   private Column column() {
     String name = tokens.name();
-    ColumnType type = expressions.type();
+    ColumnType type = new TypeParser(tokens).type();
     boolean nullable = tokens.accept("NULL") || !tokens.accept("NOT", "NULL");
     String defaultText = null;
     if (tokens.accept("DEFAULT", "NULL")) {

@@ -1,6 +1,7 @@
 package imgest.testkit.doris.sql;
 
 import imgest.testkit.doris.Privilege;
+import imgest.testkit.doris.net.FrontendAddress;
 import imgest.testkit.doris.net.LoopbackServer;
 import imgest.testkit.doris.storage.Column;
 import imgest.testkit.doris.storage.Database;
@@ -33,8 +34,8 @@ final class Descriptions {
         tables.stream().map(table -> Row.of(table.schema().name())).toList());
   }
 
-  /** Some releases let any user list the backends, but a client cannot count on it. */
-  Result backends() {
+  /** Some releases let any user list the nodes, but a client cannot count on it. */
+  private void requireOperator() {
     if (!session.user().has(Privilege.NODE)) {
       throw DorisException.coded(
           1227,
@@ -42,6 +43,26 @@ final class Descriptions {
           "Access denied; you need (at least one of) the (ADMIN/OPERATOR) privilege(s) for this"
               + " operation");
     }
+  }
+
+  Result frontends() {
+    requireOperator();
+    FrontendAddress address = session.cluster().frontend();
+    return Result.ofStrings(
+        List.of("Name", "Host", "HttpPort", "QueryPort", "ArrowFlightSqlPort", "IsMaster", "Alive"),
+        List.of(
+            Row.of(
+                "fe_1",
+                LoopbackServer.HOST,
+                address.httpPort(),
+                address.queryPort(),
+                -1,
+                "true",
+                "true")));
+  }
+
+  Result backends() {
+    requireOperator();
     return Result.ofStrings(
         List.of("BackendId", "Host", "HttpPort", "Alive", "SystemDecommissioned"),
         IntStream.range(0, session.cluster().backendCount())

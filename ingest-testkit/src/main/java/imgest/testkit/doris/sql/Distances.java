@@ -51,7 +51,7 @@ final class Distances {
     }
     Term left = binder.bind(call.arguments().get(0));
     Term right = binder.bind(query);
-    if (!left.type().isArray() || !right.type().isArray()) {
+    if (!left.type().isVector() || !right.type().isVector()) {
       throw DorisException.of(
           "Can not find the compatibility function signature: %s(%s, %s)"
               .formatted(call.name(), left.type().sql(), right.type().sql()));

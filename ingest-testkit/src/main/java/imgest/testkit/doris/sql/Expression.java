@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A parsed expression. */
 sealed interface Expression {
-  /** A String, Long, Double or Boolean, or NULL. */
+  /** A String, Long, Double, BigDecimal or Boolean, or NULL. */
   record Literal(@Nullable Object value) implements Expression {}
 
   /** An array of numbers, kept as text until the element type is known. */

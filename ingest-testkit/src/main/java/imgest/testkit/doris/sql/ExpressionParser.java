@@ -12,7 +12,7 @@ import imgest.testkit.doris.sql.Expression.Star;
 import imgest.testkit.doris.sql.Expression.Variable;
 import imgest.testkit.doris.storage.Casts;
 import imgest.testkit.doris.storage.ColumnType;
-import imgest.testkit.doris.storage.DorisException;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** Parses expressions and types by recursive descent, loosest operator first. */
 final class ExpressionParser {
   static final List<String> COMPARISONS = List.of("=", "<>", "!=", "<", "<=", ">", ">=");
-  private static final int MAX_VARCHAR = 65533;
 
   private final Tokens tokens;
 
@@ -31,49 +30,6 @@ final class ExpressionParser {
 
   Expression expression() {
     return chain(List.of("OR"), () -> chain(List.of("AND"), this::predicate));
-  }
-
-  ColumnType type() {
-    String word = tokens.take(Token.Kind.WORD).toUpperCase(Locale.ROOT);
-    return switch (word) {
-      case "VARCHAR" ->
-          sized(
-              ColumnType.Base.VARCHAR, MAX_VARCHAR, MAX_VARCHAR, "VARCHAR size must be <= 65533: ");
-      case "DATETIME" ->
-          sized(
-              ColumnType.Base.DATETIME,
-              0,
-              6,
-              "Scale of Datetime/Time must between 0 and 6. Scale was set to: ");
-      case "STRING", "TEXT" -> ColumnType.STRING;
-      case "INTEGER" -> ColumnType.of(ColumnType.Base.INT);
-      case "BOOLEAN", "TINYINT", "SMALLINT", "INT", "BIGINT", "FLOAT", "DOUBLE", "JSON" ->
-          ColumnType.of(ColumnType.Base.valueOf(word));
-      case "ARRAY" -> arrayType();
-      default -> throw DorisException.unsupported("the type " + word);
-    };
-  }
-
-  private ColumnType sized(ColumnType.Base base, int absent, int maximum, String tooLarge) {
-    int size = absent;
-    if (tokens.accept("(")) {
-      size = tokens.integer();
-      tokens.expect(")");
-    }
-    if (size > maximum) {
-      throw DorisException.of(tooLarge + size);
-    }
-    return new ColumnType(base, size);
-  }
-
-  private ColumnType arrayType() {
-    tokens.expect("<");
-    ColumnType element = type();
-    tokens.expect(">");
-    if (!element.isFloatingPoint()) {
-      throw DorisException.unsupported("arrays of " + element.sql());
-    }
-    return ColumnType.of(ColumnType.Base.valueOf(element.base() + "_ARRAY"));
   }
 
   private Expression chain(List<String> operators, Supplier<Expression> operand) {
@@ -123,6 +79,11 @@ final class ExpressionParser {
     if (tokens.at(Token.Kind.NUMBER) || tokens.peek().is("-")) {
       String number = signedNumber();
       Object whole = Casts.cast(number, ColumnType.BIGINT);
+      // A double would lose the last digits of a wide DECIMAL or a LARGEINT.
+      boolean wide = number.length() > 16 && number.matches("[-.\\d]+");
+      if (whole == null && wide) {
+        return new Literal(new BigDecimal(number));
+      }
       return new Literal(whole != null ? whole : Double.valueOf(number));
     }
     String constant = acceptAny(List.of("NULL", "TRUE", "FALSE"));
@@ -146,7 +107,7 @@ final class ExpressionParser {
     if (tokens.accept("CAST", "(")) {
       Expression operand = expression();
       tokens.expect("AS");
-      return closed(new Cast(operand, type()));
+      return closed(new Cast(operand, new TypeParser(tokens).type()));
     }
     String name =
         tokens.peek().is("DATABASE") && tokens.peek(1).is("(")

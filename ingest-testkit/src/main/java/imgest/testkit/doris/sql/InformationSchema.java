@@ -99,8 +99,14 @@ final class InformationSchema {
                     "COLUMN_TYPE",
                     "COLUMN_KEY",
                     "COLUMN_COMMENT")));
-    header.add(Column.of("ORDINAL_POSITION", ColumnType.BIGINT));
-    header.add(Column.of("CHARACTER_MAXIMUM_LENGTH", ColumnType.BIGINT));
+    Stream.of(
+            "ORDINAL_POSITION",
+            "CHARACTER_MAXIMUM_LENGTH",
+            "NUMERIC_PRECISION",
+            "NUMERIC_SCALE",
+            "COLUMN_SIZE",
+            "DECIMAL_DIGITS")
+        .forEach(name -> header.add(Column.of(name, ColumnType.BIGINT)));
     List<Row> rows = new ArrayList<>();
     for (Database database : databases) {
       for (Table table : database.tables()) {
@@ -123,19 +129,15 @@ final class InformationSchema {
         column.name(),
         column.defaultText(),
         column.nullable() ? "YES" : "NO",
-        dataType(type),
-        type.sql(),
+        MysqlTypes.dataType(type),
+        MysqlTypes.columnType(type),
         schema.isKey(column.name()) ? keyModel : "",
         column.comment(),
         position + 1L,
-        type.base() == ColumnType.Base.VARCHAR ? Long.valueOf(type.size()) : null);
-  }
-
-  private static String dataType(ColumnType type) {
-    return switch (type.base()) {
-      case STRING -> "varchar";
-      case BOOLEAN -> "tinyint";
-      default -> type.bareName().toLowerCase(Locale.ROOT);
-    };
+        MysqlTypes.characterLength(type),
+        MysqlTypes.precision(type),
+        MysqlTypes.scale(type),
+        MysqlTypes.columnSize(type),
+        MysqlTypes.scale(type));
   }
 }

@@ -11,7 +11,7 @@ final class Lexer {
   private static final Pattern NUMBER =
       Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?(?![\\w$])");
   private static final Pattern WORD = Pattern.compile("[\\w$\\x{80}-\\x{10FFFF}]+");
-  private static final Pattern SYMBOL = Pattern.compile("<=|>=|<>|!=|@@|[-+*/=<>(),.;\\[\\]]");
+  private static final Pattern SYMBOL = Pattern.compile("<=|>=|<>|!=|@@|[-+*/=<>(),.:;\\[\\]]");
 
   private final String sql;
   private final List<Token> tokens = new ArrayList<>();

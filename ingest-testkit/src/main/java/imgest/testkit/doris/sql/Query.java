@@ -44,7 +44,11 @@ final class Query {
 
   Result run() {
     select.hints().forEach(session.variables()::convert);
-    Result source = source();
+    return runOn(source());
+  }
+
+  /** Runs on these rows in place of those that FROM names. */
+  Result runOn(Result source) {
     Binder binder = new Binder(source.columns(), this::resolve);
     List<Term> sortKeys =
         select.orderBy().stream().map(key -> binder.bind(key.expression())).toList();
@@ -123,7 +127,7 @@ final class Query {
     return items;
   }
 
-  private static boolean isCount(Expression expression) {
+  static boolean isCount(Expression expression) {
     return expression instanceof Call call
         && call.name().equals("count")
         && call.arguments().size() == 1;

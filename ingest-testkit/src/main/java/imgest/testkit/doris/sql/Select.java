@@ -17,6 +17,10 @@ record Select(
     List<SortKey> orderBy,
     @Nullable Integer limit,
     int offset) {
+  boolean sortsOrCuts() {
+    return !orderBy.isEmpty() || limit != null;
+  }
+
   /** An output column, named by its alias or else by its text. */
   record Item(Expression expression, String label) {}
 

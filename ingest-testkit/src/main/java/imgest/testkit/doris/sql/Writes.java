@@ -115,7 +115,7 @@ final class Writes {
     }
     return test.simplyFilteredColumn()
         .map(name -> schema.columns().get(Column.find(schema.columns(), name)).type())
-        .filter(type -> !type.isArray() && !type.isFloatingPoint())
+        .filter(type -> !type.isComplex() && !type.isFloatingPoint())
         .isPresent();
   }
 }

@@ -4,14 +4,16 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,17 +41,21 @@ public final class Casts {
   public static @Nullable Object cast(String text, ColumnType type, ZoneId zone) {
     try {
       return switch (type.base()) {
-        case VARCHAR, STRING -> text;
+        case CHAR, VARCHAR, STRING -> text;
         case BOOLEAN -> bool(text.strip());
         case TINYINT -> (int) Byte.parseByte(text.strip());
         case SMALLINT -> (int) Short.parseShort(text.strip());
         case INT -> Integer.valueOf(text.strip());
         case BIGINT -> Long.valueOf(text.strip());
+        case LARGEINT -> largeInt(text.strip());
+        case DECIMAL -> decimal(text.strip(), type);
+        case DATE -> date(text.strip(), zone);
         case FLOAT -> NumberInput.parseFloat(numeral(text), true);
         case DOUBLE -> NumberInput.parseDouble(numeral(text), true);
         case DATETIME -> dateTime(text.strip(), type.size(), zone);
         case JSON -> text.isBlank() ? null : JSON.readTree(text).toString();
-        case FLOAT_ARRAY, DOUBLE_ARRAY -> array(text, type);
+        case FLOAT_ARRAY, DOUBLE_ARRAY -> vector(text, type, zone);
+        case ARRAY, MAP, STRUCT -> new ComplexText(zone).parse(text, type);
       };
     } catch (NumberFormatException | DateTimeException | JsonProcessingException e) {
       return null;
@@ -62,6 +68,31 @@ public final class Casts {
       case "0", "false" -> Boolean.FALSE;
       default -> null;
     };
+  }
+
+  private static @Nullable BigInteger largeInt(String text) {
+    BigInteger value = new BigInteger(text);
+    return value.bitLength() < 128 ? value : null;
+  }
+
+  /** Extra fractional digits are rounded away from zero at a half; extra whole ones overflow. */
+  private static @Nullable BigDecimal decimal(String text, ColumnType type) {
+    BigDecimal exact = new BigDecimal(text);
+    // Settled first, since rescaling writes out every digit of a huge exponent.
+    long wholeDigits = (long) exact.precision() - exact.scale();
+    if (exact.signum() == 0 || wholeDigits < -type.scale()) {
+      return BigDecimal.valueOf(0, type.scale());
+    }
+    if (wholeDigits > type.size()) {
+      return null;
+    }
+    BigDecimal rounded = exact.setScale(type.scale(), RoundingMode.HALF_UP);
+    return rounded.precision() <= type.size() ? rounded : null;
+  }
+
+  private static @Nullable LocalDate date(String text, ZoneId zone) {
+    LocalDateTime time = dateTime(text, 9, zone);
+    return time == null ? null : time.toLocalDate();
   }
 
   /** Respells NaN and the infinities for Java, and refuses Java's own {@code 1f} and {@code 1d}. */
@@ -95,22 +126,16 @@ public final class Casts {
   }
 
   /** Returns a float[] or a double[], or a List if an element is NULL. */
-  private static @Nullable Object array(String text, ColumnType type) {
+  private static @Nullable Object vector(String text, ColumnType type, ZoneId zone) {
     if (!text.startsWith("[") || !text.endsWith("]")) {
       return null;
     }
     String inner = text.substring(1, text.length() - 1);
-    String[] elements = inner.isBlank() ? new String[0] : inner.split(",", -1);
-    boolean single = type.base() == ColumnType.Base.FLOAT_ARRAY;
     if (inner.contains("null") || inner.contains("NULL")) {
-      ColumnType element = ColumnType.of(single ? ColumnType.Base.FLOAT : ColumnType.Base.DOUBLE);
-      List<@Nullable Object> values = new ArrayList<>();
-      for (String each : elements) {
-        values.add(cast(each, element));
-      }
-      return values;
+      return new ComplexText(zone).parse(text, type);
     }
-    if (!single) {
+    String[] elements = inner.isBlank() ? new String[0] : inner.split(",", -1);
+    if (type.base() == ColumnType.Base.DOUBLE_ARRAY) {
       return Arrays.stream(elements)
           .mapToDouble(each -> Double.parseDouble(numeral(each)))
           .toArray();

@@ -2,6 +2,7 @@ package imgest.testkit.doris.storage;
 
 import imgest.testkit.doris.Privilege;
 import imgest.testkit.doris.ServerKind;
+import imgest.testkit.doris.net.FrontendAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,9 +11,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Everything the three servers share: users, databases and the number of backends. */
+/** Everything the servers share: users, databases and the number of backends. */
 public final class Cluster {
   private final ServerKind kind;
+  private final FrontendAddress frontend;
   private final Map<String, User> users = new ConcurrentHashMap<>();
   private final Map<String, Database> databases = new ConcurrentSkipListMap<>();
   private final AtomicLong transactionIds = new AtomicLong(1000);
@@ -20,13 +22,18 @@ public final class Cluster {
   private volatile boolean follower;
   private final Map<Table, List<Row>> replayed = new ConcurrentHashMap<>();
 
-  public Cluster(ServerKind kind) {
+  public Cluster(ServerKind kind, FrontendAddress frontend) {
+    this.frontend = frontend;
     this.kind = kind;
     users.put("root", new User("root", "", Set.of(Privilege.NODE, Privilege.ADMIN)));
   }
 
   public ServerKind kind() {
     return kind;
+  }
+
+  public FrontendAddress frontend() {
+    return frontend;
   }
 
   public int backendCount() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -70,13 +71,37 @@ public final class RowValidator {
       throw new FilteredRowException(
           "column(" + column.name() + ") values is null while columns is not nullable");
     }
-    return value instanceof String string ? fit(string, column) : value;
+    return fit(value, column.type(), column);
+  }
+
+  /** Holds every string to its length, however deep in the value it lies. */
+  private @Nullable Object fit(@Nullable Object value, ColumnType type, Column column)
+      throws FilteredRowException {
+    if (value instanceof List<?> elements) {
+      List<@Nullable Object> fitted = new ArrayList<>();
+      for (Object element : elements) {
+        fitted.add(fit(element, type.member(0), column));
+      }
+      return fitted;
+    }
+    if (value instanceof Map<?, ?> entries) {
+      Map<@Nullable Object, @Nullable Object> fitted = new LinkedHashMap<>();
+      boolean struct = type.base() == ColumnType.Base.STRUCT;
+      for (Map.Entry<?, ?> entry : entries.entrySet()) {
+        ColumnType held = type.member(struct ? fitted.size() : 1);
+        fitted.put(
+            struct ? entry.getKey() : fit(entry.getKey(), type.member(0), column),
+            fit(entry.getValue(), held, column));
+      }
+      return fitted;
+    }
+    return value instanceof String text
+        ? cut(text, type.isBoundedText() ? type.size() : STRING_LIMIT, column)
+        : value;
   }
 
   /** Outside strict mode Doris cuts by characters, and only then measures in bytes. */
-  private String fit(String text, Column column) throws FilteredRowException {
-    int limit =
-        column.type().base() == ColumnType.Base.VARCHAR ? column.type().size() : STRING_LIMIT;
+  private String cut(String text, int limit, Column column) throws FilteredRowException {
     String kept = strict ? text : prefix(text, limit);
     int bytes = kept.getBytes(UTF_8).length;
     if (bytes > limit) {

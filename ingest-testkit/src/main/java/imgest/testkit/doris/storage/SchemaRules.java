@@ -92,6 +92,10 @@ public final class SchemaRules {
     return name.matches(NAME) && name.length() <= MAX_NAME_LENGTH;
   }
 
+  private static String complexName(ColumnType type) {
+    return type.isArray() ? "Array" : type.base() == ColumnType.Base.MAP ? "Map" : "Struct";
+  }
+
   private static void checkKeys(Schema schema) {
     for (int i = 0; i < schema.keys().size(); i++) {
       String key = schema.keys().get(i);
@@ -103,9 +107,10 @@ public final class SchemaRules {
       if (type.base() == ColumnType.Base.STRING) {
         throw DorisException.of("String Type should not be used in key column[" + key + "]");
       }
-      if (type.isArray()) {
+      if (type.isComplex()) {
         throw DorisException.of(
-            "Array can only be used in the non-key column of the duplicate table at present.");
+            complexName(type)
+                + " can only be used in the non-key column of the duplicate table at present.");
       }
       if (type.isFloatingPoint()) {
         throw DorisException.of("Float or double can not used as a key, use decimal instead.");
@@ -128,9 +133,10 @@ public final class SchemaRules {
       if (schema.unique() && !schema.isKey(column)) {
         throw DorisException.of("Distribution column[" + column + "] is not key column");
       }
-      if (schema.columns().get(position).type().isArray()) {
+      ColumnType type = schema.columns().get(position).type();
+      if (type.isComplex()) {
         throw DorisException.of(
-            "Array Type should not be used in distribution column[" + column + "].");
+            complexName(type) + " Type should not be used in distribution column[" + column + "].");
       }
     }
     if (schema.buckets().equals("0")) {

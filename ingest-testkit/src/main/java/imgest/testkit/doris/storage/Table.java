@@ -109,8 +109,12 @@ public final class Table {
     unpublished.forEach(held -> held.rowsBefore = List.of());
   }
 
-  /** Applies all the changes in order, or throws and applies none. */
-  public synchronized void write(List<Change> changes, WriteMode mode) {
+  /** Throws if writing the changes now would, and changes nothing. */
+  public synchronized void check(List<Change> changes, WriteMode mode) {
+    stage(changes, mode);
+  }
+
+  private NavigableMap<Row, List<Row>> stage(List<Change> changes, WriteMode mode) {
     NavigableMap<Row, List<Row>> staged = new TreeMap<>(keyOrder);
     for (Change change : changes) {
       Row row = complete(change, mode, staged);
@@ -121,15 +125,21 @@ public final class Table {
         staged.computeIfAbsent(row, key -> new ArrayList<>()).add(row);
       }
     }
-    staged.forEach(
-        (key, rows) -> {
-          if (schema.unique()) {
-            rowsByKey.remove(key);
-          }
-          if (!rows.isEmpty()) {
-            rowsByKey.computeIfAbsent(key, absent -> new ArrayList<>()).addAll(rows);
-          }
-        });
+    return staged;
+  }
+
+  /** Applies all the changes in order, or throws and applies none. */
+  public synchronized void write(List<Change> changes, WriteMode mode) {
+    stage(changes, mode)
+        .forEach(
+            (key, rows) -> {
+              if (schema.unique()) {
+                rowsByKey.remove(key);
+              }
+              if (!rows.isEmpty()) {
+                rowsByKey.computeIfAbsent(key, absent -> new ArrayList<>()).addAll(rows);
+              }
+            });
   }
 
   /** Hides the matching rows without writing any, as a delete predicate does. */
@@ -160,7 +170,7 @@ public final class Table {
         values.add(column.defaultValue());
       } else if (change.deletes()) {
         // A tombstone is stored like any row, so its empty vector still reaches the index writer.
-        values.add(column.type().isArray() ? new float[0] : null);
+        values.add(column.type().isVector() ? new float[0] : null);
       } else {
         throw DorisException.backend(
             "E-207",

@@ -3,10 +3,14 @@ package imgest.testkit.doris.storage;
 import imgest.testkit.doris.ServerKind;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +33,21 @@ public final class Values {
     if (left instanceof LocalDateTime a && right instanceof LocalDateTime b) {
       return a.compareTo(b);
     }
+    if (left instanceof LocalDate a) {
+      return compare(a.atStartOfDay(), right);
+    }
+    if (right instanceof LocalDate b) {
+      return compare(left, b.atStartOfDay());
+    }
     if (left instanceof Boolean a && right instanceof Boolean b) {
       return a.compareTo(b);
     }
     if (left instanceof Number a && right instanceof Number b) {
-      return isWhole(a) && isWhole(b)
-          ? Long.compare(a.longValue(), b.longValue())
+      if (isWhole(a) && isWhole(b)) {
+        return Long.compare(a.longValue(), b.longValue());
+      }
+      return isExact(a) && isExact(b)
+          ? new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString()))
           : Double.compare(a.doubleValue(), b.doubleValue());
     }
     throw DorisException.unsupported(
@@ -58,7 +71,57 @@ public final class Values {
     if (value instanceof LocalDateTime time) {
       return MICROSECONDS.format(time).substring(0, type.size() == 0 ? 19 : 20 + type.size());
     }
-    return type.isArray() ? array(value, type, kind) : value.toString();
+    if (value instanceof BigDecimal exact) {
+      return exact.toPlainString();
+    }
+    if (value instanceof Map<?, ?> entries) {
+      return type.base() == ColumnType.Base.MAP
+          ? map(entries, type, kind)
+          : struct(entries, type, kind);
+    }
+    return type.isArray() ? array(value, type.member(0), kind) : value.toString();
+  }
+
+  /** Returns a copy that shares nothing mutable with the value. */
+  public static @Nullable Object copy(@Nullable Object value) {
+    if (value instanceof float[] singles) {
+      return singles.clone();
+    }
+    if (value instanceof List<?> elements) {
+      return elements.stream().map(Values::copy).toList();
+    }
+    if (value instanceof Map<?, ?> entries) {
+      Map<@Nullable Object, @Nullable Object> copied = new LinkedHashMap<>();
+      entries.forEach((key, each) -> copied.put(copy(key), copy(each)));
+      return copied;
+    }
+    return value instanceof double[] doubles ? doubles.clone() : value;
+  }
+
+  private static String map(Map<?, ?> entries, ColumnType type, ServerKind kind) {
+    StringJoiner text = new StringJoiner(", ", "{", "}");
+    entries.forEach(
+        (key, value) ->
+            text.add(
+                member(key, type.member(0), kind) + ":" + member(value, type.member(1), kind)));
+    return text.toString();
+  }
+
+  private static String struct(Map<?, ?> values, ColumnType type, ServerKind kind) {
+    StringJoiner text = new StringJoiner(", ", "{", "}");
+    for (Column field : type.members()) {
+      text.add("\"" + field.name() + "\":" + member(values.get(field.name()), field.type(), kind));
+    }
+    return text.toString();
+  }
+
+  /** Doris quotes a nested string without escaping it, so the whole is not always JSON. */
+  private static String member(@Nullable Object value, ColumnType type, ServerKind kind) {
+    if (value == null) {
+      return "null";
+    }
+    String text = print(value, type, kind);
+    return value instanceof String || value instanceof Temporal ? "\"" + text + "\"" : text;
   }
 
   private static String array(Object value, ColumnType type, ServerKind kind) {
@@ -73,7 +136,7 @@ public final class Values {
       }
     } else {
       for (Object element : (List<?>) value) {
-        text.add(element == null ? "null" : print(element, type, kind));
+        text.add(member(element, type, kind));
       }
     }
     return text.toString();
@@ -96,6 +159,10 @@ public final class Values {
 
   private static boolean isWhole(Number number) {
     return number instanceof Long || number instanceof Integer;
+  }
+
+  private static boolean isExact(Number number) {
+    return !(number instanceof Float || number instanceof Double);
   }
 
   /** Code point order is UTF-8 byte order. Java's own differs from it beyond U+FFFF. */
