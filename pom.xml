@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>ingest-bridge</module>
     <module>ingest-core</module>
     <module>ingest-cli</module>
   </modules>
@@ -55,6 +56,11 @@
         <version>2.0.20</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.imgest</groupId>
+        <artifactId>ingest-bridge</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.imgest</groupId>
@@ -135,6 +141,7 @@
               <imgest.project>${project.root}</imgest.project>
               <!-- DJL would otherwise ask the cloud metadata address and report home. -->
               <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
+              <aws.disableEc2Metadata>true</aws.disableEc2Metadata>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
           </configuration>
@@ -256,6 +263,8 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- The launcher builds a platform's module at its first use. -->
 
     <!-- One profile a platform picks the native libraries. -->
     <profile>

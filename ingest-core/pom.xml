@@ -15,6 +15,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.imgest</groupId>
+      <artifactId>ingest-bridge</artifactId>
+    </dependency>
+    <dependency>
       <groupId>ai.djl</groupId>
       <artifactId>api</artifactId>
       <version>${djl.version}</version>
@@ -128,6 +132,37 @@
       <version>19.0.0</version>
     </dependency>
     <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>2.59.7</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache5-client</artifactId>
+      <version>2.59.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
@@ -188,6 +223,13 @@
         <excludes>
           <exclude>README.md</exclude>
         </excludes>
+      </resource>
+      <resource>
+        <directory>${project.root}/workflows</directory>
+        <targetPath>imgest/workflows</targetPath>
+        <includes>
+          <include>image-ingest.yaml</include>
+        </includes>
       </resource>
     </resources>
   </build>

@@ -16,6 +16,7 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>sql/**</include>
+        <include>workflows/**</include>
         <include>models/README.md</include>
         <include>docker-compose.yml</include>
         <include>examples/images/**</include>

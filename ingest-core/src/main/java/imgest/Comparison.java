@@ -7,6 +7,7 @@ import imgest.api.Agreement;
 import imgest.api.Encoder;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.RunOptions;
 import imgest.api.Vectors;
 import imgest.image.ImageDecoder;
 import imgest.model.Model;
@@ -14,6 +15,7 @@ import imgest.model.Models;
 import imgest.pipeline.StateFolder;
 import imgest.source.FileFilter;
 import imgest.source.FileNames;
+import imgest.source.LocalFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -69,7 +71,10 @@ record Comparison(Settings settings, StateFolder state) {
           inputs.put(
               FileNames.text(file),
               encoder.prepare(
-                  ImageDecoder.decode(SingleImage.read(file), encoder::framing).pixels()));
+                  ImageDecoder.decode(
+                          LocalFiles.read(file, RunOptions.DEFAULT_MAX_FILE_BYTES),
+                          encoder::framing)
+                      .pixels()));
         } catch (ImgestException e) {
           // A bad file says nothing about the model, and a run will name it.
         }

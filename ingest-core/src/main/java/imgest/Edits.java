@@ -1,5 +1,6 @@
 package imgest;
 
+import imgest.api.Location;
 import imgest.api.Shard;
 import imgest.api.StoreLocation;
 import imgest.api.StoreLocation.Access;
@@ -7,37 +8,43 @@ import imgest.api.VectorStore;
 import imgest.pipeline.RowEdits;
 import imgest.pipeline.RunState;
 import imgest.pipeline.StateFolder;
-import imgest.source.FileNames;
+import imgest.source.Locations;
 import imgest.source.PathMap;
-import java.nio.file.Path;
+import java.io.File;
 
 /** Opens the store to move or remove the rows under a path of this machine. */
 record Edits(Settings settings, StoreLocation location, StateFolder state, boolean dryRun) {
-  long remove(Path path) {
+  long remove(Location path) {
     return with(edits -> edits.remove(key(path), settings.pathMap().storedPrefixes(path)));
   }
 
-  long move(Path from, Path to) {
-    Path source = from.toAbsolutePath().normalize();
-    Path target = to.toAbsolutePath().normalize();
-    if (source.startsWith(target) || target.startsWith(source)) {
+  long move(Location from, Location to) {
+    PathMap paths = settings.pathMap();
+    String oldStart = start(from);
+    String newStart = start(to);
+    if (isWithin(oldStart, newStart) || isWithin(newStart, oldStart)) {
       throw Imgest.invalid(
           "Cannot move %s to %s: one lies within the other. Move it to a third path first."
-              .formatted(source, target));
+              .formatted(Locations.text(from), Locations.text(to)));
     }
-    PathMap paths = settings.pathMap();
-    String oldStart = FileNames.text(source);
-    String newStart = FileNames.text(target);
     return with(
         edits ->
             edits.move(
-                key(source),
-                paths.storedPrefixes(source),
+                key(from),
+                paths.storedPrefixes(from),
                 key -> paths.toStored(newStart + paths.toLocal(key).substring(oldStart.length()))));
   }
 
-  private String key(Path path) {
-    return settings.pathMap().toStored(FileNames.text(path));
+  private static String start(Location place) {
+    return Locations.text(place).replaceFirst("/$", "");
+  }
+
+  private static boolean isWithin(String inner, String outer) {
+    return (inner + "/").startsWith(outer + "/") || inner.startsWith(outer + File.separator);
+  }
+
+  private String key(Location path) {
+    return settings.pathMap().toStored(Locations.text(path));
   }
 
   private long with(java.util.function.ToLongFunction<RowEdits> edit) {

@@ -5,40 +5,31 @@ import imgest.api.Check;
 import imgest.api.Checklist;
 import imgest.api.Cursor;
 import imgest.api.DuplicateGroup;
-import imgest.api.Encoder;
 import imgest.api.ErrorCode;
 import imgest.api.ExportReport;
 import imgest.api.Hit;
 import imgest.api.ImageRow;
 import imgest.api.ImgestException;
-import imgest.api.Listener;
+import imgest.api.Internal;
+import imgest.api.Location;
 import imgest.api.ModelInfo;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.SearchOptions;
 import imgest.api.StoreInfo;
 import imgest.api.StoreLocation;
-import imgest.api.StoreLocation.Access;
 import imgest.api.StoreStatus;
 import imgest.api.StoredImage;
-import imgest.api.VectorStore;
 import imgest.api.Vectors;
 import imgest.export.Export;
 import imgest.export.ExportTarget;
-import imgest.image.ImageDecoder;
-import imgest.model.Model;
-import imgest.pipeline.Pipeline;
-import imgest.pipeline.RunState;
-import imgest.pipeline.StateFolder;
-import imgest.source.FileFilter;
-import imgest.source.FolderSource;
+import imgest.pipeline.RunLog;
 import imgest.store.lucene.Duplicates;
-import java.nio.file.Files;
+import imgest.store.lucene.LuceneLocation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A store and a model: ingests folders, searches, and exports. The store is opened, and the model
@@ -53,21 +44,16 @@ public final class Imgest implements AutoCloseable {
   /** A cosine that tells most resized or recompressed copies from other pictures. */
   public static final double NEAR_COPY = 0.93;
 
+  private final Wiring wiring;
   private final Settings settings;
-  private final StoreLocation location;
-  private final StateFolder state;
-  private final ModelSelector models;
-  private final SpaceGuard guard;
-  private @Nullable VectorStore reader;
-  private @Nullable Encoder queryEncoder;
-  private boolean closed;
+  private final OpenStore store;
+  private final Queries queries;
 
-  Imgest(Settings settings) {
-    this.settings = settings;
-    this.location = StoreLocations.parse(settings);
-    this.state = new StateFolder(settings.stateDir(), location.name());
-    this.models = new ModelSelector(settings, state);
-    this.guard = new SpaceGuard(settings, state);
+  Imgest(Wiring wiring) {
+    this.settings = wiring.settings();
+    this.wiring = wiring;
+    this.store = new OpenStore(wiring.location());
+    this.queries = new Queries(wiring, store);
   }
 
   public static ImgestBuilder builder() {
@@ -87,49 +73,13 @@ public final class Imgest implements AutoCloseable {
    * report's failures, and its problems.
    */
   public RunReport run(List<Path> folders, RunOptions options) {
-    if (options.reembed() && options.skipExisting()) {
-      throw invalid(
-          "Cannot use --reembed with --skip-existing: they contradict each other. Drop one.");
-    }
-    requireOpen();
-    if (folders.isEmpty() && options.from().isEmpty()) {
-      throw invalid("Cannot run on nothing. Name a folder or file, or a list with --from.");
-    }
-    if (options.prune() && options.from().isPresent()) {
-      throw invalid(
-          "Cannot use --prune with --from: a list does not show what is gone. Prune in a run over"
-              + " the folder.");
-    }
-    if (folders.stream()
-        .anyMatch(
-            folder ->
-                StoreLocations.looksLikeAnAddress(folder.toString()) && Files.notExists(folder))) {
-      throw invalid("Cannot scan an address as if it were a folder. Put --store before it.");
-    }
-    FolderSource source =
-        new FolderSource(
-            folders,
-            options.from().orElse(List.of()),
-            settings.pathMap(),
-            new FileFilter(options, ImageDecoder::looksLikeImage));
-    Listener listener = new LocalPathListener(settings.listener(), settings.pathMap());
-    try (RunState runState =
-            options.dryRun()
-                ? RunState.readOnly(state, options.shard())
-                : RunState.locked(state, options.shard());
-        RunTarget target =
-            new RunTarget(
-                settings,
-                location,
-                options.dryRun() ? Access.READ : Access.WRITE,
-                models,
-                guard,
-                runState)) {
-      target.checkWithoutLoading();
-      runState.load(target.existing());
-      return new Pipeline(source, target, runState, options, settings.encoder().threads(), listener)
-          .run();
-    }
+    return ingest(folders.stream().map(Location::of).toList(), options);
+  }
+
+  /** The same, for prefixes of buckets too. */
+  public RunReport ingest(List<Location> roots, RunOptions options) {
+    store.requireOpen();
+    return Ingestion.once(wiring, roots, options);
   }
 
   /** Returns the k images that best match the text, best first. */
@@ -149,63 +99,70 @@ public final class Imgest implements AutoCloseable {
 
   /** The same, among the rows that the options let through. {@link #query} gives the vector. */
   public List<Hit> search(float[] vector, int k, SearchOptions options) {
-    return new Searches(reader(), settings.pathMap()).run(vector, k, options);
+    Searches searches = new Searches(store.get(), settings.pathMap());
+    // A server does its own searching, so an ingest has no reason to wait for it.
+    return wiring.location() instanceof LuceneLocation
+        ? wiring.cores().urgently(() -> searches.run(vector, k, options))
+        : searches.run(vector, k, options);
   }
 
   /** Returns the SQL that such a search sends, if the store is a Doris table. */
   public Optional<String> searchSql(float[] vector, int k, SearchOptions options) {
-    return new Searches(reader(), settings.pathMap()).sql(vector, k, options);
+    return new Searches(store.get(), settings.pathMap()).sql(vector, k, options);
   }
 
   /** Returns the text's vector for searching the store, whose model it is checked to be. */
   public float[] query(String text) {
-    requireText(text);
-    return Vectors.padded(queryEncoder().embedText(text), width());
+    return queries.forStore(Queries.ofText(text));
   }
 
   /** Returns the image's vector for searching the store, whose model it is checked to be. */
   public float[] query(Path image) {
-    byte[] bytes = SingleImage.read(image);
-    return Vectors.padded(SingleImage.embed(image, bytes, queryEncoder()), width());
+    return query(Location.of(image));
+  }
+
+  public float[] query(Location image) {
+    return queries.forStore(queries.ofImage(image));
+  }
+
+  /** The same for the bytes of an image file. */
+  public float[] query(byte[] image) {
+    return queries.forStore(encoder -> SingleImage.embed("the image", image, encoder));
   }
 
   /** Returns the text's unit vector. This needs no store; if there is one, it sets the width. */
   public float[] embed(String text) {
-    if (storeDecidesEmbedding()) {
-      return query(text);
-    }
-    requireText(text);
-    Encoder encoder = standaloneEncoder();
-    return Vectors.padded(
-        encoder.embedText(text), Math.max(settings.dimension(), encoder.space().dimension()));
+    return queries.anywhere(Queries.ofText(text));
   }
 
   /** Returns the image's unit vector. This needs no store; if there is one, it sets the width. */
   public float[] embed(Path image) {
-    if (storeDecidesEmbedding()) {
-      return query(image);
-    }
-    byte[] bytes = SingleImage.read(image);
-    Encoder encoder = standaloneEncoder();
-    return Vectors.padded(
-        SingleImage.embed(image, bytes, encoder),
-        Math.max(settings.dimension(), encoder.space().dimension()));
+    return embed(Location.of(image));
+  }
+
+  public float[] embed(Location image) {
+    return queries.anywhere(queries.ofImage(image));
   }
 
   /** Lists every row, in the order of the stored paths. */
   public Cursor<StoredImage> list() {
-    return new LocalListing(reader(), List.of(""), settings.pathMap());
+    return new LocalListing(store.get(), List.of(""), settings.pathMap());
   }
 
   /** Lists the rows of the files under a folder, which need not exist any more. */
   public Cursor<StoredImage> list(Path folder) {
+    return list(Location.of(folder));
+  }
+
+  public Cursor<StoredImage> list(Location folder) {
     return new LocalListing(
-        reader(), settings.pathMap().storedPrefixes(folder), settings.pathMap());
+        store.get(), settings.pathMap().storedPrefixes(folder), settings.pathMap());
   }
 
   /** Returns the groups of images with the same bytes, or joined by cosines of at least this. */
   public List<DuplicateGroup> duplicates(double minScore) {
-    return Duplicates.find(reader(), Vectors.requireCosine(minScore), settings.listener()).stream()
+    return Duplicates.find(store.get(), Vectors.requireCosine(minScore), settings.listener())
+        .stream()
         .map(
             group ->
                 new DuplicateGroup(
@@ -217,18 +174,26 @@ public final class Imgest implements AutoCloseable {
 
   /** Deletes the rows of a file, or of all under a folder, and returns how many there were. */
   public long remove(Path path, boolean dryRun) {
-    requireOpen();
-    return new Edits(settings, location, state, dryRun).remove(path);
+    return remove(Location.of(path), dryRun);
+  }
+
+  public long remove(Location path, boolean dryRun) {
+    store.requireOpen();
+    return new Edits(settings, wiring.location(), wiring.state(), dryRun).remove(path);
   }
 
   /** Gives the rows of a file or folder its new path, and returns how many there were. */
   public long move(Path from, Path to, boolean dryRun) {
-    requireOpen();
-    return new Edits(settings, location, state, dryRun).move(from, to);
+    return move(Location.of(from), Location.of(to), dryRun);
+  }
+
+  public long move(Location from, Location to, boolean dryRun) {
+    store.requireOpen();
+    return new Edits(settings, wiring.location(), wiring.state(), dryRun).move(from, to);
   }
 
   public StoreStatus status() {
-    return new StoreStatus(reader().info(), reader().count());
+    return new StoreStatus(store.get().info(), store.get().count());
   }
 
   /**
@@ -236,12 +201,15 @@ public final class Imgest implements AutoCloseable {
    * output appears only when it is complete, and replaces an earlier one only if told to.
    */
   public ExportReport export(Path path, boolean overwrite) {
+    return export(Location.of(path), overwrite);
+  }
+
+  public ExportReport export(Location place, boolean overwrite) {
     ExportTarget target =
-        ExportTarget.of(
-            path, overwrite ? ExportTarget.IfExists.REPLACE : ExportTarget.IfExists.REFUSE);
-    StoreInfo info = reader().info();
+        ExportTarget.of(place, ExportTarget.IfExists.replacing(overwrite), wiring.storage());
+    StoreInfo info = store.get().info();
     try (Export export = target.open(info.dimension(), info.columns());
-        Cursor<ImageRow> rows = reader().rows("")) {
+        Cursor<ImageRow> rows = store.get().rows("")) {
       rows.forEach(export::write);
       return new ExportReport(export.commit(), export.rows());
     }
@@ -253,7 +221,7 @@ public final class Imgest implements AutoCloseable {
    */
   public boolean doctor(boolean write, Consumer<Check> report) {
     Checklist list = new Checklist(report);
-    new Doctor(location, models, guard, list).examine(write);
+    new Doctor(wiring.location(), wiring.models(), wiring.guard(), list).examine(write);
     return !list.hasFailed();
   }
 
@@ -263,44 +231,42 @@ public final class Imgest implements AutoCloseable {
       throw invalid(
           "Cannot compare %s images. Give --limit a number from 1 to 1000.".formatted(limit));
     }
-    return new Comparison(settings, state)
-        .run(folder, limit, models.resolve(Optional.empty()), standaloneEncoder());
+    return new Comparison(settings, wiring.state())
+        .run(folder, limit, wiring.models().resolve(Optional.empty()), queries.standaloneEncoder());
   }
 
   /** Describes the named models. Uses no network. */
   public List<ModelInfo> models() {
-    return models.named();
+    return wiring.models().named();
+  }
+
+  /** Loads what queries need, so that the first does not wait. Says whether texts can be used. */
+  @Internal
+  public boolean prepareQueries() {
+    return queries.prepare();
+  }
+
+  @Internal
+  public StoredRows rows() {
+    return new StoredRows(store, settings.pathMap(), wiring.storage());
+  }
+
+  @Internal
+  public RunLog runLog() {
+    return new RunLog(wiring.state());
+  }
+
+  /** Returns a worker that has not started, but is already the shard's only writer. */
+  @Internal
+  public Worker worker(Worker.Plan plan) {
+    store.requireOpen();
+    return new Worker(wiring, plan);
   }
 
   @Override
-  public synchronized void close() {
-    if (closed) {
-      return;
-    }
-    closed = true;
-    if (reader != null) {
-      reader.close();
-    }
-    models.close();
-    location.close();
-  }
-
-  private synchronized void requireOpen() {
-    if (closed) {
-      throw new IllegalStateException("This Imgest is closed");
-    }
-  }
-
-  private synchronized Optional<VectorStore> findReader() {
-    requireOpen();
-    if (reader == null) {
-      reader = location.open(Access.READ).orElse(null);
-    }
-    return Optional.ofNullable(reader);
-  }
-
-  private VectorStore reader() {
-    return findReader().orElseThrow(() -> noStore(location));
+  public void close() {
+    store.close();
+    wiring.close();
   }
 
   static ImgestException noStore(StoreLocation location) {
@@ -308,42 +274,6 @@ public final class Imgest implements AutoCloseable {
         ErrorCode.STORE_NOT_FOUND,
         "There is no store at %s. Check --store, or create it with `imgest run FOLDER`."
             .formatted(location.name()));
-  }
-
-  private synchronized Encoder queryEncoder() {
-    requireOpen();
-    if (queryEncoder == null) {
-      VectorStore store = reader();
-      Model model = models.choose(Optional.of(store.info()));
-      guard.checkRecord(store.info(), model);
-      Encoder encoder = models.load(model);
-      guard.checkRows(store, encoder);
-      queryEncoder = encoder;
-    }
-    return queryEncoder;
-  }
-
-  /** The default store has no say over a model that the user names. */
-  private boolean storeDecidesEmbedding() {
-    return settings.store() != null || (settings.model() == null && findReader().isPresent());
-  }
-
-  private Encoder standaloneEncoder() {
-    requireOpen();
-    Model model = models.choose(Optional.empty());
-    guard.newWidth(model);
-    return models.load(model);
-  }
-
-  /** An empty table without an index has no width yet. */
-  private int width() {
-    return Math.max(reader().info().dimension(), queryEncoder().space().dimension());
-  }
-
-  private static void requireText(String text) {
-    if (text.isBlank()) {
-      throw invalid("Cannot embed an empty text. Give some words, or --image FILE.");
-    }
   }
 
   static ImgestException invalid(String message) {

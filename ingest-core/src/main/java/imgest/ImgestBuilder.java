@@ -2,14 +2,17 @@ package imgest;
 
 import imgest.api.DorisOptions;
 import imgest.api.Engine;
+import imgest.api.Internal;
 import imgest.api.Listener;
 import imgest.api.ModelApi;
 import imgest.api.Precision;
+import imgest.api.S3Options;
 import imgest.api.UserFolders;
 import imgest.model.DeviceChoice;
 import imgest.model.EncoderSettings;
 import imgest.model.ModelSettings;
 import imgest.source.PathMap;
+import imgest.source.Storage;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -41,6 +44,7 @@ public final class ImgestBuilder {
   private PathMap pathMap = PathMap.NONE;
   private boolean trustModel;
   private final DorisOptions doris = new DorisOptions();
+  private final S3Options s3 = new S3Options();
   private Listener listener = Listener.SILENT;
   private Map<String, String> environment = System.getenv();
 
@@ -155,6 +159,13 @@ public final class ImgestBuilder {
     return this;
   }
 
+  /** Replaces the mapped paths. */
+  @Internal
+  public ImgestBuilder pathMap(PathMap value) {
+    pathMap = value;
+    return this;
+  }
+
   /** Takes the user's word for the model of a table whose rows cannot be checked. */
   public ImgestBuilder trustModel(boolean value) {
     trustModel = value;
@@ -164,6 +175,12 @@ public final class ImgestBuilder {
   /** Changes the settings that only a Doris store reads. */
   public ImgestBuilder doris(Consumer<DorisOptions> change) {
     change.accept(doris);
+    return this;
+  }
+
+  /** Changes how {@code s3://} addresses are reached. */
+  public ImgestBuilder s3(Consumer<S3Options> change) {
+    change.accept(s3);
     return this;
   }
 
@@ -180,13 +197,24 @@ public final class ImgestBuilder {
     return this;
   }
 
+  /** Returns a way to files and buckets, for work that needs no store. */
+  @Internal
+  public Storage storage() {
+    return new Storage(s3, environment);
+  }
+
   /** Checks the settings. Nothing is opened, downloaded or created yet. */
   public Imgest open() {
+    return new Imgest(wiring());
+  }
+
+  @Internal
+  public Wiring wiring() {
     if (trustModel && model == null) {
       throw Imgest.invalid("Cannot trust a model that is not named. Add --model to --trust-model.");
     }
     Path state = stateDir != null ? stateDir : new UserFolders(environment).state();
-    return new Imgest(
+    return Wiring.of(
         new Settings(
             store,
             model,
@@ -197,6 +225,7 @@ public final class ImgestBuilder {
             pathMap,
             trustModel,
             doris,
+            s3,
             listener,
             environment));
   }

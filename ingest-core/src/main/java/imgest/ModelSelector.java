@@ -2,6 +2,7 @@ package imgest;
 
 import imgest.api.Encoder;
 import imgest.api.ImgestException;
+import imgest.api.Internal;
 import imgest.api.ModelInfo;
 import imgest.api.StoreInfo;
 import imgest.api.VectorSpace;
@@ -16,7 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Picks the model for a store, and keeps each model that it loads. */
-final class ModelSelector implements AutoCloseable {
+@Internal
+public final class ModelSelector implements AutoCloseable {
   private final Settings settings;
   private final StateFolder state;
   private final Models models;

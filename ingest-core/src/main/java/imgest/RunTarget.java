@@ -10,31 +10,29 @@ import imgest.api.VectorStore;
 import imgest.model.Model;
 import imgest.pipeline.Destination;
 import imgest.pipeline.RunState;
+import imgest.source.Storage;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The store that one run writes to, and its model. */
+/** The store that runs write to, and its model. */
 final class RunTarget implements Destination, AutoCloseable {
   private final Settings settings;
   private final StoreLocation location;
   private final ModelSelector models;
   private final SpaceGuard guard;
   private final RunState runState;
+  private final Storage storage;
   private volatile @Nullable VectorStore store;
   private boolean reachable;
+  private @Nullable Encoder prepared;
 
-  RunTarget(
-      Settings settings,
-      StoreLocation location,
-      StoreLocation.Access access,
-      ModelSelector models,
-      SpaceGuard guard,
-      RunState runState) {
+  RunTarget(Wiring wiring, StoreLocation.Access access, RunState runState) {
     this.runState = runState;
-    this.settings = settings;
-    this.location = location;
-    this.models = models;
-    this.guard = guard;
+    this.storage = wiring.storage();
+    this.settings = wiring.settings();
+    this.location = wiring.location();
+    this.models = wiring.models();
+    this.guard = wiring.guard();
     this.store = location.open(access).orElse(null);
   }
 
@@ -58,9 +56,26 @@ final class RunTarget implements Destination, AutoCloseable {
     }
   }
 
+  /** Says whether the store is still the one that was opened, and not dropped or made anew. */
+  boolean isCurrent() {
+    try (VectorStore now = location.open(StoreLocation.Access.READ).orElse(null)) {
+      VectorStore open = store;
+      if (open == null || now == null) {
+        return open == null && now == null;
+      }
+      // An empty table without an index has no width until it is written to.
+      return now.info().dimension() == 0 || OpenStore.isSame(open, now);
+    }
+  }
+
   @Override
   public Optional<VectorStore> existing() {
     return Optional.ofNullable(store);
+  }
+
+  @Override
+  public Storage storage() {
+    return storage;
   }
 
   @Override
@@ -78,6 +93,13 @@ final class RunTarget implements Destination, AutoCloseable {
 
   @Override
   public Encoder prepare() {
+    if (prepared == null) {
+      prepared = load();
+    }
+    return prepared;
+  }
+
+  private Encoder load() {
     requireReachable();
     if (store == null) {
       Model model = models.choose(Optional.empty());

@@ -1,6 +1,7 @@
 package imgest;
 
 import imgest.api.Hit;
+import imgest.api.Location;
 import imgest.api.MetadataColumn;
 import imgest.api.RowFilter;
 import imgest.api.SearchOptions;
@@ -8,7 +9,6 @@ import imgest.api.StoreInfo;
 import imgest.api.VectorStore;
 import imgest.api.Vectors;
 import imgest.source.PathMap;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +35,7 @@ record Searches(VectorStore store, PathMap paths) {
 
   /** A folder has more than one prefix if a path map starts within it. */
   private List<RowFilter> filters(SearchOptions options) {
-    Path folder = options.folder();
+    Location folder = options.folder();
     List<RowFilter> filters =
         (folder == null ? List.of("") : paths.storedPrefixes(folder))
             .stream()

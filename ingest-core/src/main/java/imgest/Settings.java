@@ -1,7 +1,9 @@
 package imgest;
 
 import imgest.api.DorisOptions;
+import imgest.api.Internal;
 import imgest.api.Listener;
+import imgest.api.S3Options;
 import imgest.model.EncoderSettings;
 import imgest.model.ModelSettings;
 import imgest.source.PathMap;
@@ -10,7 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link ImgestBuilder} was told. A null or 0 is a choice that the user left open. */
-record Settings(
+@Internal
+public record Settings(
     @Nullable String store,
     @Nullable String model,
     int dimension,
@@ -20,6 +23,7 @@ record Settings(
     PathMap pathMap,
     boolean trustModel,
     DorisOptions doris,
+    S3Options s3,
     Listener listener,
     Map<String, String> environment) {
 

@@ -3,11 +3,11 @@ package imgest;
 import imgest.api.Encoder;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.Location;
 import imgest.api.Pixels;
 import imgest.api.RunOptions;
 import imgest.image.ImageDecoder;
-import imgest.source.LocalFiles;
-import java.nio.file.Path;
+import imgest.source.Storage;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -15,11 +15,12 @@ import java.util.function.Supplier;
 final class SingleImage {
   private SingleImage() {}
 
-  static byte[] read(Path image) {
-    return explained(image, () -> LocalFiles.read(image, RunOptions.DEFAULT_MAX_FILE_BYTES));
+  static byte[] read(Location image, Storage storage) {
+    return explained(
+        image.toString(), () -> storage.read(image, RunOptions.DEFAULT_MAX_FILE_BYTES));
   }
 
-  static float[] embed(Path image, byte[] bytes, Encoder encoder) {
+  static float[] embed(String image, byte[] bytes, Encoder encoder) {
     Pixels pixels = explained(image, () -> ImageDecoder.decode(bytes, encoder::framing).pixels());
     try {
       return encoder.embed(List.of(encoder.prepare(pixels))).get(0);
@@ -28,7 +29,7 @@ final class SingleImage {
     }
   }
 
-  private static <T> T explained(Path image, Supplier<T> step) {
+  private static <T> T explained(String image, Supplier<T> step) {
     try {
       return step.get();
     } catch (ImgestException e) {
@@ -36,7 +37,7 @@ final class SingleImage {
     }
   }
 
-  private static ImgestException explained(Path image, ImgestException error) {
+  private static ImgestException explained(String image, ImgestException error) {
     return new ImgestException(
         error.code(),
         "Cannot embed %s: %s. Name an image file that can be read."

@@ -7,6 +7,7 @@ import imgest.api.FileStamp;
 import imgest.api.Fingerprint;
 import imgest.api.ImageRow;
 import imgest.api.ImgestException;
+import imgest.api.Location;
 import imgest.api.Shard;
 import imgest.api.StoreInfo;
 import imgest.api.StoredImage;
@@ -16,12 +17,9 @@ import imgest.api.Vectors;
 import imgest.model.Model;
 import imgest.pipeline.RunState;
 import imgest.pipeline.StateFolder;
-import imgest.source.FileNames;
-import java.io.IOException;
-import java.nio.file.Files;
+import imgest.source.Locations;
+import imgest.source.Storage;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -43,10 +41,24 @@ final class SpaceGuard {
 
   private final Settings settings;
   private final StateFolder state;
+  private final Storage storage;
+  private final @Nullable VectorSpace vouched;
 
-  SpaceGuard(Settings settings, StateFolder state) {
+  SpaceGuard(Settings settings, StateFolder state, Storage storage) {
+    this(settings, state, storage, null);
+  }
+
+  private SpaceGuard(
+      Settings settings, StateFolder state, Storage storage, @Nullable VectorSpace vouched) {
+    this.vouched = vouched;
+    this.storage = storage;
     this.settings = settings;
     this.state = state;
+  }
+
+  /** Returns a guard that takes this for the space of a store that records none. */
+  SpaceGuard vouchedFor(VectorSpace space) {
+    return new SpaceGuard(settings, state, storage, space);
   }
 
   /** Returns the width for a new store. */
@@ -76,7 +88,7 @@ final class SpaceGuard {
   /** Compares the model with what the store records, without running it. */
   void checkRecord(StoreInfo store, Model model) {
     model.requireRoom(settings.encoder());
-    VectorSpace recorded = store.space();
+    VectorSpace recorded = store.space() != null ? store.space() : vouched;
     if (recorded != null && !recorded.isSameAs(model.space())) {
       throw mismatch(
           "Cannot use %s with %s, which holds vectors of %s. %s, or name a new store."
@@ -120,7 +132,7 @@ final class SpaceGuard {
    * Returns false if the model is only taken on trust.
    */
   boolean checkRows(VectorStore store, Encoder encoder) {
-    if (store.info().space() != null) {
+    if (store.info().space() != null || vouched != null) {
       return true;
     }
     Function<StoredImage, @Nullable FileStamp> stamps =
@@ -158,17 +170,14 @@ final class SpaceGuard {
   /** Returns nothing for a file that cannot be read, or is known to have changed since. */
   private OptionalDouble probe(ImageRow row, @Nullable FileStamp stamp, Encoder encoder) {
     try {
-      Path file = FileNames.path(settings.pathMap().toLocal(row.path()));
-      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
-      if (!now.isRegularFile()
-          || (stamp != null
-              && !stamp.equals(new FileStamp(now.size(), now.lastModifiedTime().toMillis())))) {
+      Location file = Locations.of(settings.pathMap().toLocal(row.path()));
+      if (storage.stamp(file).filter(now -> stamp == null || stamp.equals(now)).isEmpty()) {
         return OptionalDouble.empty();
       }
-      float[] vector = SingleImage.embed(file, SingleImage.read(file), encoder);
+      float[] vector = SingleImage.embed(file.toString(), SingleImage.read(file, storage), encoder);
       return OptionalDouble.of(
           Vectors.cosine(Arrays.copyOf(vector, row.vector().length), row.vector()));
-    } catch (ImgestException | IOException | InvalidPathException e) {
+    } catch (ImgestException | InvalidPathException e) {
       return OptionalDouble.empty();
     }
   }

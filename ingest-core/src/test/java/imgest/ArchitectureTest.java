@@ -19,6 +19,9 @@ class ArchitectureTest {
 
   private static final List<String> TOP_DOWN =
       List.of(
+          "imgest.workflow..",
+          "imgest.cluster..",
+          "imgest.streaming..",
           "imgest",
           "imgest.catalog..",
           "imgest.pipeline..",
@@ -27,7 +30,8 @@ class ArchitectureTest {
           "imgest.model..",
           "imgest.image..",
           "imgest.source..",
-          "imgest.api..");
+          "imgest.api..",
+          "imgest.bridge..");
 
   @Test
   void importsRunDownTheList() {
@@ -60,6 +64,7 @@ class ArchitectureTest {
     "ai.djl.ndarray.., imgest.model.engine",
     "org.apache.lucene.., imgest.store.lucene",
     "java.sql.., imgest.store.doris..",
+    "software.amazon.., imgest.source.s3",
     "org.bytedeco.., imgest.image",
     "org.apache.parquet.., imgest.export"
   })

@@ -4,10 +4,15 @@ import imgest.Imgest;
 import imgest.ImgestBuilder;
 import imgest.api.Check;
 import imgest.api.Listener;
+import imgest.cli.common.Fields;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -33,7 +38,7 @@ abstract class BaseCommand implements Callable<Integer> {
   }
 
   Listener listener() {
-    return new ConsoleListener(console(), json, cli().stop);
+    return new ConsoleListener(console(), json, cli().stop, true);
   }
 
   void print(Check check) {
@@ -59,6 +64,26 @@ abstract class BaseCommand implements Callable<Integer> {
     } else {
       Stream.of(lines).forEach(console()::line);
     }
+  }
+
+  /** Returns an option's value if it is on the command line, and not just in a variable. */
+  Optional<String> typedValue(String option) {
+    return Optional.ofNullable(spec.commandLine().getParseResult().matchedOption(option))
+        .map(matched -> String.valueOf(matched.<Object>getValue()));
+  }
+
+  /** Returns an option's value, from the command line or its variable, and several as lines. */
+  Optional<String> givenValues(String option) {
+    return Optional.ofNullable(spec.findOption(option).<@Nullable Object>getValue())
+        .map(
+            value ->
+                value instanceof List<?> several
+                    ? several.stream().map(String::valueOf).collect(Collectors.joining("\n"))
+                    : value.toString());
+  }
+
+  List<String> arguments() {
+    return List.copyOf(spec.root().commandLine().getParseResult().originalArgs());
   }
 
   ParameterException wrongUsage(String message) {

@@ -4,6 +4,7 @@ import imgest.api.DorisOptions;
 import imgest.catalog.Catalog;
 import imgest.catalog.Catalogs;
 import imgest.catalog.Snapshot;
+import imgest.cli.common.Fields;
 import imgest.store.doris.Cluster;
 import imgest.store.doris.DorisClient;
 import java.time.Duration;

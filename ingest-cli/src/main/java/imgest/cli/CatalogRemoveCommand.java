@@ -1,5 +1,6 @@
 package imgest.cli;
 
+import imgest.cli.common.Fields;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

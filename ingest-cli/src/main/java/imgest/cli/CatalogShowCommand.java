@@ -4,6 +4,7 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.catalog.Catalog;
 import imgest.catalog.Snapshot;
+import imgest.cli.common.Fields;
 import imgest.store.doris.TableDescription;
 import java.util.Locale;
 import java.util.Map;

@@ -3,6 +3,7 @@ package imgest.cli;
 import imgest.catalog.Catalog;
 import imgest.catalog.Change;
 import imgest.catalog.Snapshot;
+import imgest.cli.common.Fields;
 import imgest.store.doris.DorisClient;
 import java.util.List;
 import java.util.Map;

@@ -4,15 +4,20 @@ import static java.util.Objects.requireNonNullElse;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.Location;
+import imgest.cli.common.Period;
 import imgest.source.FileNames;
+import imgest.source.Locations;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The top command, and the one place where errors become messages and exit codes. */
@@ -50,6 +55,10 @@ final class Cli {
           DuplicatesCommand.class,
           MoveCommand.class,
           RemoveCommand.class,
+          ServeCommand.class,
+          WorkflowCommand.class,
+          SparkCommand.class,
+          FlinkCommand.class,
           ModelsCommand.class,
           CompareCommand.class,
           DoctorCommand.class,
@@ -61,7 +70,15 @@ final class Cli {
   final Console console;
   final StopSignal stop;
 
-  private Cli(Map<String, String> environment, Console console, StopSignal stop) {
+  /** What Spark or Flink offers, if the command runs inside one of them. */
+  final @Nullable Object platform;
+
+  private Cli(
+      Map<String, String> environment,
+      Console console,
+      StopSignal stop,
+      @Nullable Object platform) {
+    this.platform = platform;
     this.environment = environment;
     this.console = console;
     this.stop = stop;
@@ -69,17 +86,19 @@ final class Cli {
 
   static int execute(
       String[] arguments, Map<String, String> environment, Console console, StopSignal stop) {
-    Cli cli = new Cli(environment, console, stop);
+    return execute(arguments, environment, console, stop, null);
+  }
+
+  static int execute(
+      String[] arguments,
+      Map<String, String> environment,
+      Console console,
+      StopSignal stop,
+      @Nullable Object platform) {
+    Cli cli = new Cli(environment, console, stop, platform);
     try {
       int exitCode =
           commandLine(cli, arguments.length == 0 ? "" : arguments[0])
-              // A query or a path may start with @ or hold ${...}, and means just that.
-              .setExpandAtFiles(false)
-              .registerConverter(Period.class, Period::parse)
-              .registerConverter(Path.class, FileNames::typed)
-              .setCaseInsensitiveEnumValuesAllowed(true)
-              .setOverwrittenOptionsAllowed(true)
-              .setDefaultValueProvider(new EnvironmentDefaults(environment))
               .setOut(console.helpWriter())
               .setErr(console.errorWriter())
               .setParameterExceptionHandler((error, ignored) -> cli.wrongUsage(error))
@@ -89,6 +108,21 @@ final class Cli {
       return exitCode;
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       return cli.failed(e);
+    }
+  }
+
+  private static Path localPath(String text) {
+    if (Location.InBucket.isAddress(text)) {
+      throw new TypeConversionException("it takes a path of this machine, not a bucket.");
+    }
+    return FileNames.typed(text);
+  }
+
+  private static Location location(String text) {
+    try {
+      return Locations.typed(text);
+    } catch (ImgestException e) {
+      throw new TypeConversionException(e.getMessage());
     }
   }
 
@@ -103,7 +137,25 @@ final class Cli {
             .toList();
     CommandLine line = new CommandLine(cli);
     (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
-    return line;
+    return line
+        // A query or a path may start with @ or hold ${...}, and means just that.
+        .setExpandAtFiles(false)
+        .registerConverter(Period.class, Period::parse)
+        .registerConverter(Path.class, Cli::localPath)
+        .registerConverter(Location.class, Cli::location)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOverwrittenOptionsAllowed(true)
+        .setDefaultValueProvider(new EnvironmentDefaults(cli.environment));
+  }
+
+  /** Reads a command line that has been checked, without running it. */
+  static <T> T read(Class<T> command, List<String> arguments, Map<String, String> environment) {
+    List<CommandLine> path =
+        commandLine(
+                new Cli(environment, Console.silent(), new StopSignal(), null), arguments.get(0))
+            .parseArgs(arguments.toArray(String[]::new))
+            .asCommandLineList();
+    return command.cast(path.get(path.size() - 1).getCommand());
   }
 
   static boolean isDebugging(Map<String, String> environment) {

@@ -2,6 +2,7 @@ package imgest.cli;
 
 import imgest.Imgest;
 import imgest.api.Agreement;
+import imgest.cli.common.Fields;
 import java.nio.file.Path;
 import java.util.Locale;
 import picocli.CommandLine.Command;

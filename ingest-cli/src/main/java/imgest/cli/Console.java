@@ -55,6 +55,14 @@ final class Console {
         errIsTerminal ? new BarDisplay(this.err) : new LineDisplay(this.err, System::nanoTime);
   }
 
+  static Console silent() {
+    return new Console(
+        InputStream.nullInputStream(),
+        OutputStream.nullOutputStream(),
+        OutputStream.nullOutputStream(),
+        false);
+  }
+
   /** Prints a line of a result. Control characters, which a file name may hold, are spelt out. */
   void line(String text) {
     write(printable(text));

@@ -1,9 +1,11 @@
 package imgest.cli;
 
 import imgest.api.Listener;
+import imgest.cli.common.Fields;
 
 /** Prints what the library says. With {@code --json}, files' fates also go to standard output. */
-record ConsoleListener(Console console, boolean json, StopSignal stop) implements Listener {
+record ConsoleListener(Console console, boolean json, StopSignal stop, boolean showsProgress)
+    implements Listener {
   /** Configuration files arrive too fast to be worth a line. */
   private static final long SMALL_DOWNLOAD = 1_000_000;
 
@@ -27,7 +29,9 @@ record ConsoleListener(Console console, boolean json, StopSignal stop) implement
   @Override
   public void progress(long done, long total) {
     stop.arm();
-    console.progress(ProgressDisplay.Task.EMBEDDING, done, total);
+    if (showsProgress) {
+      console.progress(ProgressDisplay.Task.EMBEDDING, done, total);
+    }
   }
 
   @Override

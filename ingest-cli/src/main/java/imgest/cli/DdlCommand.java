@@ -2,6 +2,7 @@ package imgest.cli;
 
 import imgest.api.DorisOptions;
 import imgest.api.DorisOptions.Dialect;
+import imgest.cli.common.Fields;
 import imgest.model.Models;
 import imgest.store.doris.Ddl;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,7 @@ package imgest.cli;
 import imgest.Imgest;
 import imgest.api.DuplicateGroup;
 import imgest.api.Listener;
+import imgest.cli.common.Fields;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -1,7 +1,9 @@
 package imgest.cli;
 
 import imgest.Imgest;
-import java.nio.file.Path;
+import imgest.api.Location;
+import imgest.cli.common.Fields;
+import imgest.source.Locations;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -14,20 +16,20 @@ abstract class EditCommand extends BaseCommand {
   @Mixin private StoreOptions store;
   @Mixin private DorisLoadOptions load;
 
-  Imgest open(Path... paths) {
+  Imgest open(Location... paths) {
     // An unset shell variable would otherwise stand for the working folder.
-    if (List.of(paths).contains(Path.of(""))) {
+    if (List.of(paths).contains(Location.parse(""))) {
       throw wrongUsage("A path is empty. Write . for the working folder.");
     }
     return store.applyTo(builder()).doris(load::applyTo).open();
   }
 
-  int report(String done, long rows, Path path) {
+  int report(String done, long rows, Location path) {
     if (rows == 0) {
       console()
           .note(
               "No row is at or under %s. `imgest list` prints the stored paths."
-                  .formatted(path.toAbsolutePath().normalize()));
+                  .formatted(Locations.text(path)));
     }
     print(
         done,

@@ -1,7 +1,9 @@
 package imgest.cli;
 
 import imgest.Imgest;
-import java.nio.file.Path;
+import imgest.api.Location;
+import imgest.cli.common.Fields;
+import imgest.source.Locations;
 import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -25,7 +27,7 @@ final class EmbedCommand extends BaseCommand {
       names = "--image",
       paramLabel = "FILE",
       description = "An image to embed. May be repeated.")
-  private List<Path> images = List.of();
+  private List<Location> images = List.of();
 
   @Mixin private StoreOptions store;
   @Mixin private ModelOptions model;
@@ -37,10 +39,7 @@ final class EmbedCommand extends BaseCommand {
     }
     try (Imgest imgest = model.applyTo(store.applyTo(builder())).open()) {
       texts.forEach(text -> printVector("text", text, imgest.embed(text)));
-      images.forEach(
-          image ->
-              printVector(
-                  "path", image.toAbsolutePath().normalize().toString(), imgest.embed(image)));
+      images.forEach(image -> printVector("path", Locations.text(image), imgest.embed(image)));
     }
     return Cli.DONE;
   }

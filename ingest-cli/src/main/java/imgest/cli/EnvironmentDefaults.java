@@ -25,7 +25,8 @@ record EnvironmentDefaults(Map<String, String> environment) implements IDefaultV
     String name =
         option.longestName().replaceFirst("^-+", "").replace('-', '_').toUpperCase(Locale.ROOT);
     String value = environment.getOrDefault("IMGEST_" + name, "").strip();
-    if (value.isEmpty()) {
+    // Kubernetes sets IMGEST_PORT=tcp://... in every pod beside a service named imgest.
+    if (value.isEmpty() || (name.equals("PORT") && value.startsWith("tcp://"))) {
       return null;
     }
     if (option.typeInfo().isBoolean()) {

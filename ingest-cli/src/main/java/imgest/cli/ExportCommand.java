@@ -2,8 +2,9 @@ package imgest.cli;
 
 import imgest.Imgest;
 import imgest.api.ExportReport;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import imgest.api.Location;
+import imgest.cli.common.Fields;
+import imgest.export.ExportTarget;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,7 +21,7 @@ final class ExportCommand extends BaseCommand {
   @Parameters(
       paramLabel = "PATH",
       description = "Ends in .parquet, .jsonl, .csv or .npy; anything else is a folder of Parquet.")
-  private Path path;
+  private Location path;
 
   @Option(names = "--overwrite", description = "Replace an earlier export.")
   private boolean overwrite;
@@ -33,12 +34,12 @@ final class ExportCommand extends BaseCommand {
       ExportReport report = imgest.export(path, overwrite);
       print(
           "export",
-          Fields.of("path", report.path().toString(), "rows", report.rows()),
+          Fields.of("path", report.location().toString(), "rows", report.rows()),
           "Exported "
               + report.rows()
               + " rows to "
-              + (Files.isDirectory(report.path()) ? "a folder of Parquet files, " : "")
-              + report.path());
+              + (ExportTarget.isFile(report.location()) ? "" : "a folder of Parquet files, ")
+              + report.location());
     }
     return Cli.DONE;
   }

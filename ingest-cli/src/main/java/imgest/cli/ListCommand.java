@@ -2,11 +2,14 @@ package imgest.cli;
 
 import imgest.Imgest;
 import imgest.api.Cursor;
+import imgest.api.Location;
 import imgest.api.StoredImage;
-import java.nio.file.Path;
+import imgest.cli.common.Fields;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -15,7 +18,10 @@ import picocli.CommandLine.Parameters;
     footer = {"  imgest list --store index", "  imgest list photos/2024 --store index --json"})
 final class ListCommand extends BaseCommand {
   @Parameters(paramLabel = "DIR", arity = "0..1", description = "Only the rows under this folder.")
-  private @Nullable Path folder;
+  private @Nullable Location folder;
+
+  @Option(names = "-n", paramLabel = "N", description = "Only the first N rows.")
+  private long most = Long.MAX_VALUE;
 
   @Mixin private PathOutput paths;
   @Mixin private StoreOptions store;
@@ -24,7 +30,9 @@ final class ListCommand extends BaseCommand {
   public Integer call() {
     try (Imgest imgest = store.applyTo(builder()).open();
         Cursor<StoredImage> rows = folder == null ? imgest.list() : imgest.list(folder)) {
-      for (StoredImage row : rows) {
+      Iterator<StoredImage> next = rows.iterator();
+      for (long left = most; left > 0 && next.hasNext(); left--) {
+        StoredImage row = next.next();
         if (!paths.print(row.path(), console())) {
           print("row", Fields.with(Fields.of("path", row.path()), row.metadata()), row.path());
         }

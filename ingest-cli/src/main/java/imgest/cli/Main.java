@@ -6,6 +6,7 @@ import java.io.FileOutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Connects the command line to the process. */
 public final class Main {
@@ -23,6 +24,14 @@ public final class Main {
       preload.start();
     }
 
+    int exitCode = run(arguments, null);
+    // A process that ends while a native library loads may crash.
+    preload.join();
+    System.exit(exitCode);
+  }
+
+  /** Runs a command line on the standard streams, inside this platform if there is one. */
+  static int run(String[] arguments, @Nullable Object platform) {
     Console console =
         new Console(
             System.in,
@@ -39,21 +48,26 @@ public final class Main {
                         "Stopped before the store confirmed the last rows. Run again to do the"
                             + " rest.");
                   }
+                  // Java would exit with 143.
+                  stop.ownExitCode().ifPresent(Runtime.getRuntime()::halt);
                 }));
-    int exitCode = Cli.execute(arguments, environment, console, stop);
-    stop.finished();
-    // A process that ends while a native library loads may crash.
-    preload.join();
-    System.exit(exitCode);
+    int exitCode = Cli.execute(arguments, System.getenv(), console, stop, platform);
+    stop.finished(exitCode);
+    return exitCode;
   }
 
   static void configureLibraries(Map<String, String> environment) {
+    quietenLibraries(environment);
+    java.util.logging.LogManager.getLogManager().reset();
+  }
+
+  /** The part that leaves a platform's own logging alone. */
+  static void quietenLibraries(Map<String, String> environment) {
     // Libraries log stack traces for faults that imgest explains or retries.
     System.getProperties()
         .putIfAbsent(
             "org.slf4j.simpleLogger.defaultLogLevel",
             Cli.isDebugging(environment) ? "info" : "off");
-    java.util.logging.LogManager.getLogManager().reset();
     System.setProperty("java.awt.headless", "true");
   }
 }

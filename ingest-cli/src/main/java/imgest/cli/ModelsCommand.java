@@ -2,6 +2,7 @@ package imgest.cli;
 
 import imgest.Imgest;
 import imgest.api.ModelInfo;
+import imgest.cli.common.Fields;
 import picocli.CommandLine.Command;
 
 @Command(

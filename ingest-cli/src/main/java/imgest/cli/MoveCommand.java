@@ -1,7 +1,7 @@
 package imgest.cli;
 
 import imgest.Imgest;
-import java.nio.file.Path;
+import imgest.api.Location;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -13,10 +13,10 @@ import picocli.CommandLine.Parameters;
     footer = "  imgest move /mnt/old/photos /data/photos --store index")
 final class MoveCommand extends EditCommand {
   @Parameters(index = "0", paramLabel = "OLD", description = "Where it was.")
-  private Path from;
+  private Location from;
 
   @Parameters(index = "1", paramLabel = "NEW", description = "Where it is.")
-  private Path to;
+  private Location to;
 
   @Override
   public Integer call() {

@@ -1,8 +1,6 @@
 package imgest.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,13 +29,8 @@ public final class Rehearsal {
               List.of("status"),
               List.of("list"),
               List.of("models"))) {
-        Console silent =
-            new Console(
-                InputStream.nullInputStream(),
-                OutputStream.nullOutputStream(),
-                OutputStream.nullOutputStream(),
-                false);
-        Cli.execute(command.toArray(String[]::new), environment, silent, new StopSignal());
+        Cli.execute(
+            command.toArray(String[]::new), environment, Console.silent(), new StopSignal());
       }
     } finally {
       org.apache.commons.io.file.PathUtils.deleteDirectory(home);

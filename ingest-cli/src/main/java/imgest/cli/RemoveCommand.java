@@ -1,7 +1,7 @@
 package imgest.cli;
 
 import imgest.Imgest;
-import java.nio.file.Path;
+import imgest.api.Location;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -15,7 +15,7 @@ final class RemoveCommand extends EditCommand {
       paramLabel = "PREFIX",
       description =
           "A file or folder, which need not exist. Whole names match: /a/b leaves /a/bc alone.")
-  private Path path;
+  private Location path;
 
   @Override
   public Integer call() {

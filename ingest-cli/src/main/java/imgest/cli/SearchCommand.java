@@ -2,9 +2,11 @@ package imgest.cli;
 
 import imgest.Imgest;
 import imgest.api.Hit;
+import imgest.api.Location;
 import imgest.api.SearchOptions;
+import imgest.cli.common.Fields;
+import imgest.cli.common.Period;
 import java.io.File;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,7 @@ final class SearchCommand extends BaseCommand {
   private List<String> words = List.of();
 
   @Option(names = "--image", paramLabel = "FILE", description = "Look for images like this one.")
-  private @Nullable Path image;
+  private @Nullable Location image;
 
   @Option(names = "-k", paramLabel = "N", description = "How many hits. Default: 10.")
   private int hits = 10;
@@ -35,7 +37,7 @@ final class SearchCommand extends BaseCommand {
   private boolean printSql;
 
   @Option(names = "--folder", paramLabel = "DIR", description = "Only images under this folder.")
-  private @Nullable Path folder;
+  private @Nullable Location folder;
 
   @Option(
       names = "--since",

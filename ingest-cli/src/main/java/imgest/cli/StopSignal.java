@@ -1,6 +1,7 @@
 package imgest.cli;
 
 import java.time.Duration;
+import java.util.OptionalInt;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -9,6 +10,8 @@ final class StopSignal {
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile boolean raised;
   private volatile boolean worthWaiting;
+  private volatile boolean normalEnd;
+  private volatile int exitCode;
 
   boolean isRaised() {
     return raised;
@@ -19,11 +22,23 @@ final class StopSignal {
     worthWaiting = true;
   }
 
+  /** For a service, which is meant to end by a signal. */
+  void awaitAsTheNormalEnd() {
+    normalEnd = true;
+    arm();
+  }
+
+  /** Returns the exit code that should replace the signal's own, also if the wait was in vain. */
+  OptionalInt ownExitCode() {
+    return normalEnd ? OptionalInt.of(exitCode) : OptionalInt.empty();
+  }
+
   boolean isArmed() {
     return worthWaiting;
   }
 
-  void finished() {
+  void finished(int code) {
+    exitCode = code;
     finished.countDown();
   }
 

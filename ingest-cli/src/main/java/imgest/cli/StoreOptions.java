@@ -34,6 +34,11 @@ final class StoreOptions {
   private @Nullable Path stateDir;
 
   @Mixin private DorisTableOptions doris;
+  @Mixin private BucketOptions buckets;
+
+  boolean isNamed() {
+    return store != null;
+  }
 
   ImgestBuilder applyTo(ImgestBuilder builder) {
     Optional.ofNullable(store).ifPresent(builder::store);
@@ -54,6 +59,6 @@ final class StoreOptions {
       }
       builder.mapPath(Path.of(sides[0]), sides[1]);
     }
-    return builder.doris(doris::applyTo);
+    return builder.doris(doris::applyTo).s3(buckets::applyTo);
   }
 }

@@ -55,16 +55,20 @@ class ArchiveIT {
 
   @BeforeAll
   static void unpack() throws IOException {
+    unzip(folder.resolve("with space"));
+    install = folder.resolve("with space/imgest");
+  }
+
+  static void unzip(Path parent) throws IOException {
     try (ZipFile zip = new ZipFile(System.getProperty("imgest.archive"))) {
       for (ZipEntry entry : Collections.list(zip.entries())) {
-        Path target = folder.resolve("with space").resolve(entry.getName());
+        Path target = parent.resolve(entry.getName());
         Files.createDirectories(target.getParent());
         if (!entry.isDirectory()) {
           Files.copy(zip.getInputStream(entry), target);
         }
       }
     }
-    install = folder.resolve("with space/imgest");
   }
 
   private static String output(String... command) throws Exception {

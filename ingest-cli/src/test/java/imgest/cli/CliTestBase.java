@@ -12,12 +12,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -97,6 +99,15 @@ abstract class CliTestBase {
             "1"));
     images = home.resolve("images");
     copy(PROJECT.resolve("examples/images"), images);
+  }
+
+  /** The deadline only keeps a broken build from hanging. */
+  static void eventually(Callable<Boolean> condition) throws Exception {
+    Instant deadline = Instant.now().plusSeconds(180);
+    while (!condition.call()) {
+      assertThat(Instant.now()).as("the wait for a condition").isBefore(deadline);
+      Thread.sleep(25);
+    }
   }
 
   static void copy(Path from, Path to) throws IOException {

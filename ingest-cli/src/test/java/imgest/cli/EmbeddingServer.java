@@ -11,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,10 @@ final class EmbeddingServer implements AutoCloseable {
 
   String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort() + "/v1";
+  }
+
+  void slowDown(Duration eachReply) {
+    onReply = data -> java.util.concurrent.locks.LockSupport.parkNanos(eachReply.toNanos());
   }
 
   private void handle(HttpExchange exchange) throws IOException {

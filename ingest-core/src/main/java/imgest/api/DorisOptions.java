@@ -102,6 +102,13 @@ public final class DorisOptions {
     return this;
   }
 
+  /** For another machine, which is given the password itself. */
+  @Internal
+  public DorisOptions withoutPasswordFile() {
+    passwordFile = null;
+    return this;
+  }
+
   public @Nullable Path passwordFile() {
     return passwordFile;
   }

@@ -6,6 +6,8 @@ public enum ErrorCode {
   INVALID_ARGUMENT,
   /** A folder or file cannot be listed or read. */
   SOURCE_UNAVAILABLE,
+  /** The service that holds the files does not answer, so that no file can be read. */
+  SOURCE_LOST,
   /** A file was read, but is not a picture that imgest can decode. */
   BAD_IMAGE,
   /** A picture is over the limit on pixels, or needs more memory than this process has. */
@@ -30,6 +32,12 @@ public enum ErrorCode {
   CATALOG_UNAVAILABLE,
   /** The export cannot be written. */
   EXPORT_FAILED,
+  /** A server cannot listen where it was told to. */
+  PORT_UNAVAILABLE,
+  /** Spark or Flink failed, or could not be started. */
+  PLATFORM_FAILED,
+  /** A step of a workflow ran, and did not do its job. */
+  STEP_FAILED,
   /** The calling thread was interrupted. */
   INTERRUPTED
 }

@@ -25,26 +25,44 @@ public interface ImageSource {
    */
   byte[] read(String path, long maxBytes);
 
+  /** Returns how many threads should read, beside so many cores. */
+  default int readers(int cores) {
+    return cores;
+  }
+
   /** Looks again, and returns true only if there is surely no such file. */
   boolean isGone(String path);
 
   /** Returns a key or prefix as the user would write it. */
   String describe(String path);
 
+  /** Takes files that have appeared during the run, and should not wait behind the scan's. */
+  default List<SourceFile> arrivals() {
+    return List.of();
+  }
+
+  /** Says whether a file that the scan found, and that needs a row, gets it in some other way. */
+  default boolean defers(SourceFile file) {
+    return false;
+  }
+
   /** Receives what a scan finds. */
   interface Visitor {
     void image(SourceFile file) throws InterruptedException;
 
     /** A file that is not taken for an image. */
-    void skipped(String path, RunReport.Skipped kind);
+    default void skipped(String path, RunReport.Skipped kind) {}
+
+    /** A folder that a scan of one level does not enter. */
+    default void folder(Location folder) throws InterruptedException {}
 
     /** A folder below a root with nothing in it, which may be a mount point. */
-    void emptyFolder(String prefix);
+    default void emptyFolder(String prefix) {}
 
     /** A link that leads nowhere, as the prefix that it would have as a folder. */
-    void danglingLink(String prefix);
+    default void danglingLink(String prefix) {}
 
     /** A folder or entry that could not be looked at, which makes the scan incomplete. */
-    void unreadable(String path, String reason);
+    default void unreadable(String path, String reason) {}
   }
 }

@@ -33,6 +33,16 @@ public final class ImgestException extends RuntimeException {
     return requireNonNull(super.getMessage());
   }
 
+  /** Returns the innermost cause, which is the one that says what happened. */
+  @Internal
+  public static Throwable rootOf(Throwable error) {
+    Throwable root = error;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    return root;
+  }
+
   /** Says why an operation failed. The JDK's file exceptions often give only the file's name. */
   @Internal
   public static String reason(Throwable error) {

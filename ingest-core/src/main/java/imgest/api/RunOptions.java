@@ -1,53 +1,69 @@
 package imgest.api;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one run takes, and what it does besides storing rows. Setters return this object. */
-public final class RunOptions {
+public final class RunOptions implements Cloneable {
   @Internal public static final long DEFAULT_MAX_FILE_BYTES = 1L << 30;
 
-  private final List<String> include = new ArrayList<>();
-  private final List<String> exclude = new ArrayList<>();
+  private List<String> include = List.of();
+  private List<String> exclude = List.of();
+  private Path workingFolder = Path.of("").toAbsolutePath();
   private Shard shard = Shard.WHOLE;
   private boolean dryRun;
   private boolean reembed;
   private boolean retryFailed;
   private boolean skipExisting;
-  private @Nullable Path export;
+  private @Nullable Location export;
   private boolean overwrite;
   private boolean allFiles;
   private boolean hidden;
   private boolean prune;
-  private DeleteLimit deleteLimit = DeleteLimit.DEFAULT;
+  private Allowance deleteLimit = new Allowance(100, 10);
+  private Allowance failureLimit = new Allowance(Long.MAX_VALUE, 0);
+  private RunOrigin origin = RunOrigin.LIBRARY;
   private long maxPixels = 250_000_000;
   private long maxFileBytes = DEFAULT_MAX_FILE_BYTES;
-  private List<Path> listed = List.of();
-  private boolean hasList;
+  private @Nullable List<Location> listed;
+  private Consumer<ImageRow> written = row -> {};
   private BooleanSupplier stopWhen = () -> false;
 
   /** Takes only files that match one of the globs given here. */
   public RunOptions include(String glob) {
-    include.add(glob);
+    include = Stream.concat(include.stream(), Stream.of(glob)).toList();
     return this;
   }
 
   public List<String> include() {
-    return List.copyOf(include);
+    return include;
   }
 
   /** Leaves out files and folders that match. */
   public RunOptions exclude(String glob) {
-    exclude.add(glob);
+    exclude = Stream.concat(exclude.stream(), Stream.of(glob)).toList();
     return this;
   }
 
   public List<String> exclude() {
-    return List.copyOf(exclude);
+    return exclude;
+  }
+
+  /** Where patterns were typed, if that was on another machine. */
+  @Internal
+  public RunOptions workingFolder(Path value) {
+    workingFolder = value;
+    return this;
+  }
+
+  @Internal
+  public Path workingFolder() {
+    return workingFolder;
   }
 
   public RunOptions shard(Shard value) {
@@ -100,12 +116,16 @@ public final class RunOptions {
   }
 
   /** Also writes the run's rows and report here. The suffix picks the format. */
-  public RunOptions export(@Nullable Path value) {
+  public RunOptions export(Path value) {
+    return export(Location.of(value));
+  }
+
+  public RunOptions export(@Nullable Location value) {
     export = value;
     return this;
   }
 
-  public @Nullable Path export() {
+  public @Nullable Location export() {
     return export;
   }
 
@@ -121,13 +141,29 @@ public final class RunOptions {
 
   /** Also takes these paths. One that does not exist is a file that fails. Excludes pruning. */
   public RunOptions from(List<Path> paths) {
-    listed = List.copyOf(paths);
-    hasList = true;
+    return listed(paths.stream().map(Location::of).toList());
+  }
+
+  /** The same, for objects in buckets too. */
+  public RunOptions listed(List<Location> files) {
+    listed = List.copyOf(files);
     return this;
   }
 
-  public Optional<List<Path>> from() {
-    return hasList ? Optional.of(listed) : Optional.empty();
+  public Optional<List<Location>> listed() {
+    return Optional.ofNullable(listed);
+  }
+
+  /** Hears of each row that the store is given, before it has confirmed it. */
+  @Internal
+  public RunOptions written(Consumer<ImageRow> value) {
+    written = value;
+    return this;
+  }
+
+  @Internal
+  public Consumer<ImageRow> written() {
+    return written;
   }
 
   /** Looks into files of unknown extensions too. */
@@ -162,13 +198,45 @@ public final class RunOptions {
 
   /** The most rows to prune: {@code N} or {@code N%}. Default: 10%, or 100 if that is more. */
   public RunOptions maxDelete(String value) {
-    deleteLimit = DeleteLimit.parse(value);
+    deleteLimit = Allowance.parse(value, "--max-delete", "rows");
     return this;
   }
 
   @Internal
-  public DeleteLimit deleteLimit() {
+  public Allowance deleteLimit() {
     return deleteLimit;
+  }
+
+  /** With more failed files than this, new or known, the run as a whole fails. */
+  @Internal
+  public RunOptions failureLimit(Allowance value) {
+    failureLimit = value;
+    return this;
+  }
+
+  @Internal
+  public Allowance failureLimit() {
+    return failureLimit;
+  }
+
+  @Internal
+  public RunOptions origin(RunOrigin value) {
+    origin = value;
+    return this;
+  }
+
+  @Internal
+  public RunOrigin origin() {
+    return origin;
+  }
+
+  @Internal
+  public RunOptions copy() {
+    try {
+      return (RunOptions) clone();
+    } catch (CloneNotSupportedException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** Refuses larger pictures. Default: 250. */

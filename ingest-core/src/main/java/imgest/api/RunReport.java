@@ -1,6 +1,5 @@
 package imgest.api;
 
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +22,7 @@ public record RunReport(
     Map<Stage, Double> stageSeconds,
     List<Failure> failures,
     List<String> problems,
-    @Nullable Path export) {
+    @Nullable Location export) {
 
   public static final int MAX_FAILURES = 1000;
 

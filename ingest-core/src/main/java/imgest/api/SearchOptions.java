@@ -6,18 +6,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Narrows a search. Setters return this object. */
 public final class SearchOptions {
-  private @Nullable Path folder;
+  private @Nullable Location folder;
   private @Nullable LocalDateTime capturedFrom;
   private @Nullable LocalDateTime capturedBefore;
   private double minScore = Double.NEGATIVE_INFINITY;
 
   /** Takes only the rows under this folder. */
-  public SearchOptions folder(@Nullable Path value) {
+  public SearchOptions folder(Path value) {
+    return folder(Location.of(value));
+  }
+
+  public SearchOptions folder(@Nullable Location value) {
     folder = value;
     return this;
   }
 
-  public @Nullable Path folder() {
+  public @Nullable Location folder() {
     return folder;
   }
 

@@ -38,7 +38,15 @@ public interface VectorStore extends AutoCloseable {
   /** Lists the rows whose path starts with the prefix, in UTF-8 byte order, reading no vector. */
   Cursor<StoredImage> list(String prefix);
 
-  /** The same rows in any order, with at least the size and time of their metadata. */
+  /** Returns up to so many rows whose path comes after this one, in order, reading no vector. */
+  List<StoredImage> page(String after, int limit);
+
+  /** Tells this store from one made later in its place, if an open one would not follow that. */
+  default String identity() {
+    return "";
+  }
+
+  /** As {@link #list}, in any order, with at least the size and time of their metadata. */
   default void forEachStamp(String prefix, Consumer<StoredImage> action) {
     try (Cursor<StoredImage> rows = list(prefix)) {
       rows.forEach(action);
@@ -56,6 +64,11 @@ public interface VectorStore extends AutoCloseable {
 
   /** Returns one path for each of these content hashes that a row has. */
   Collection<String> pathsWithHashes(Collection<String> hashes);
+
+  /** Says whether two writers at once can leave a path with several rows. */
+  default boolean keepsDuplicates() {
+    return false;
+  }
 
   /** Fails if a row holds more than {@link #rowsAt} reads, which a copy would lose. */
   default void requireMovable() {}

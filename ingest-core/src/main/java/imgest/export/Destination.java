@@ -1,13 +1,16 @@
 package imgest.export;
 
+import imgest.api.Location;
 import imgest.api.MetadataColumn;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 
-/** What differs between exporting to a file and to a folder. */
-sealed interface Destination permits FileDestination, FolderDestination {
-  Path path();
+/** What differs between exporting to a file, to a folder and to a bucket. */
+sealed interface Destination permits FileDestination, FolderDestination, BucketDestination {
+  Location location();
+
+  /** Returns where one run's rows go: a folder's subfolder, or the same file. */
+  Destination forRun(String runId);
 
   String reportName();
 

@@ -2,10 +2,10 @@ package imgest.export;
 
 import imgest.api.ImageRow;
 import imgest.api.ImgestException;
+import imgest.api.Location;
 import imgest.api.MetadataColumn;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 
@@ -48,7 +48,7 @@ public final class Export implements AutoCloseable {
         () -> {
           if (row.vector().length != dimension) {
             throw Failures.cannot(
-                destination.path(),
+                destination.location(),
                 "the vector of %s has %d values instead of %d"
                     .formatted(row.path(), row.vector().length, dimension),
                 "Embed that image again");
@@ -63,8 +63,8 @@ public final class Export implements AutoCloseable {
     orDiscard(() -> Files.writeString(staging.file(destination.reportName()), json));
   }
 
-  /** Makes the export visible, and returns its file or folder as an absolute path. */
-  public synchronized Path commit() {
+  /** Makes the export visible, and returns its file or folder. */
+  public synchronized Location commit() {
     orDiscard(
         () -> {
           writer.finish();
@@ -73,7 +73,7 @@ public final class Export implements AutoCloseable {
           destination.publish(staging);
         });
     close();
-    return destination.path();
+    return destination.location();
   }
 
   /** Returns how many rows have been written. */
@@ -104,7 +104,7 @@ public final class Export implements AutoCloseable {
       step.run();
     } catch (IOException e) {
       close();
-      throw Failures.writing(destination.path(), e);
+      throw Failures.writing(destination.location(), e);
     } catch (RuntimeException e) {
       close();
       throw e;

@@ -1,7 +1,9 @@
 package imgest.export;
 
 import imgest.api.ImgestException;
+import imgest.api.Location;
 import imgest.api.MetadataColumn;
+import imgest.source.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +17,11 @@ public final class ExportTarget {
   /** What to do about an earlier export in the same place. */
   public enum IfExists {
     REFUSE,
-    REPLACE
+    REPLACE;
+
+    public static IfExists replacing(boolean overwrite) {
+      return overwrite ? REPLACE : REFUSE;
+    }
   }
 
   private final Destination destination;
@@ -29,20 +35,32 @@ public final class ExportTarget {
   public static ExportTarget of(Path path, IfExists ifExists) {
     Path absolute = path.toAbsolutePath();
     return new ExportTarget(
-        FileFormat.of(absolute)
+        FileFormat.of(Location.of(absolute))
             .<Destination>map(format -> new FileDestination(absolute, format, ifExists))
             .orElseGet(
                 () -> new FolderDestination(absolute, ifExists, FolderDestination.PART_BYTES)));
   }
 
+  /** The same for a place that may be in a bucket. */
+  public static ExportTarget of(Location place, IfExists ifExists, Storage storage) {
+    return place instanceof Location.InBucket object
+        ? new ExportTarget(
+            new BucketDestination(object, FileFormat.of(object).orElse(null), ifExists, storage))
+        : of(((Location.Local) place).path(), ifExists);
+  }
+
+  /** Says whether the suffix makes it one file, and not a folder. */
+  public static boolean isFile(Location place) {
+    return FileFormat.of(place).isPresent();
+  }
+
   /** Returns a folder's subfolder for one run. A file target stays as it is. */
   public ExportTarget forRun(String runId) {
-    if (destination instanceof FileDestination file) {
-      file.checkReplaceable(file.reportName());
-    }
-    return destination instanceof FolderDestination folder
-        ? new ExportTarget(folder.subfolder(runId))
-        : this;
+    return new ExportTarget(destination.forRun(runId));
+  }
+
+  public Location location() {
+    return destination.location();
   }
 
   /** Starts an export of the path, the vector and these columns. npy has no room for columns. */
@@ -50,7 +68,7 @@ public final class ExportTarget {
     try {
       return Export.start(destination, dimension, List.copyOf(columns));
     } catch (IOException e) {
-      throw Failures.writing(destination.path(), e);
+      throw Failures.writing(destination.location(), e);
     }
   }
 }

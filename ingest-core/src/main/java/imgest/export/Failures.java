@@ -3,27 +3,26 @@ package imgest.export;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import java.io.IOException;
-import java.nio.file.Path;
 
 /** The wording that this package's errors share. */
 final class Failures {
   private Failures() {}
 
-  static ImgestException cannot(Path target, String cause, String remedy) {
+  static ImgestException cannot(Object target, String cause, String remedy) {
     return new ImgestException(ErrorCode.EXPORT_FAILED, message(target, cause, remedy));
   }
 
-  static ImgestException wouldReplace(Path target, String cause) {
+  static ImgestException wouldReplace(Object target, String cause) {
     return cannot(target, cause, "Pass --overwrite to replace it, or choose another path");
   }
 
-  static ImgestException writing(Path target, IOException error) {
+  static ImgestException writing(Object target, IOException error) {
     String remedy = "Check the folder's permissions and free space, and export again";
     return new ImgestException(
         ErrorCode.EXPORT_FAILED, message(target, ImgestException.reason(error), remedy), error);
   }
 
-  private static String message(Path target, String cause, String remedy) {
+  private static String message(Object target, String cause, String remedy) {
     return "Cannot export to %s: %s. %s.".formatted(target, cause, remedy);
   }
 }

@@ -3,6 +3,7 @@ package imgest.export;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import imgest.api.Location;
 import imgest.api.MetadataColumn;
 import imgest.export.ExportTarget.IfExists;
 import java.io.IOException;
@@ -13,6 +14,17 @@ import java.util.List;
 
 /** One file, {@code NAME.ext}, and the JSON files that go beside it. */
 record FileDestination(Path path, FileFormat format, IfExists ifExists) implements Destination {
+  @Override
+  public Location location() {
+    return Location.of(path);
+  }
+
+  @Override
+  public FileDestination forRun(String runId) {
+    checkReplaceable(reportName());
+    return this;
+  }
+
   @Override
   public String reportName() {
     return stem() + ".report.json";
@@ -60,7 +72,7 @@ record FileDestination(Path path, FileFormat format, IfExists ifExists) implemen
     staging.moveOut(names, folder());
   }
 
-  void checkReplaceable(String name) {
+  private void checkReplaceable(String name) {
     Path file = folder().resolve(name);
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw Failures.cannot(path, name + " exists and is not a file", "Choose another path");

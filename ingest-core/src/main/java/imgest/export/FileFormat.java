@@ -1,6 +1,6 @@
 package imgest.export;
 
-import java.nio.file.Path;
+import imgest.api.Location;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -12,8 +12,8 @@ enum FileFormat {
   CSV,
   NPY;
 
-  static Optional<FileFormat> of(Path path) {
-    String name = path.toString().toUpperCase(Locale.ROOT);
+  static Optional<FileFormat> of(Location place) {
+    String name = place.toString().toUpperCase(Locale.ROOT);
     return Arrays.stream(values()).filter(format -> name.endsWith("." + format)).findFirst();
   }
 }

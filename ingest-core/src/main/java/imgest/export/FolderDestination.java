@@ -3,6 +3,7 @@ package imgest.export;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import imgest.api.Location;
 import imgest.api.MetadataColumn;
 import imgest.export.ExportTarget.IfExists;
 import java.io.IOException;
@@ -18,20 +19,31 @@ import java.util.List;
  */
 record FolderDestination(Path path, IfExists ifExists, long partBytes) implements Destination {
   static final long PART_BYTES = 512L << 20;
+  static final String REPORT = "_report.json";
 
-  FolderDestination subfolder(String runId) {
+  @Override
+  public Location location() {
+    return Location.of(path);
+  }
+
+  @Override
+  public FolderDestination forRun(String runId) {
+    return new FolderDestination(path.resolve(checkedName(location(), runId)), ifExists, partBytes);
+  }
+
+  static String checkedName(Location folder, String runId) {
     if (!runId.matches("\\w[\\w.+-]*")) {
       throw Failures.cannot(
-          path,
+          folder,
           "the run id '" + runId + "' cannot name a subfolder",
           "Use letters, digits, dots and dashes");
     }
-    return new FolderDestination(path.resolve(runId), ifExists, partBytes);
+    return runId;
   }
 
   @Override
   public String reportName() {
-    return "_report.json";
+    return REPORT;
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.commons.io.file.PathUtils;
 
 /** A hidden folder on the target's disk, where files wait under their final names. */
 final class Staging implements Closeable {
@@ -47,6 +49,15 @@ final class Staging implements Closeable {
     if (!Files.isWritable(existing)) {
       throw Failures.cannot(
           target, existing + " is not writable", "Change its permissions, or choose another path");
+    }
+  }
+
+  /** Deletes what writers that died have left in a folder that no other is writing to. */
+  static void deleteLeftIn(Path parent) throws IOException {
+    try (DirectoryStream<Path> left = Files.newDirectoryStream(parent, ".imgest-*.tmp")) {
+      for (Path folder : left) {
+        PathUtils.deleteDirectory(folder);
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package imgest.image;
 
+import imgest.api.FileStamp;
+import imgest.api.Metadata;
 import imgest.api.Pixels;
 import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
@@ -10,4 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param width of the whole upright picture
  */
 public record DecodedImage(
-    Pixels pixels, int width, int height, String format, @Nullable LocalDateTime capturedAt) {}
+    Pixels pixels, int width, int height, String format, @Nullable LocalDateTime capturedAt) {
+  /** Returns what a row says about its file. */
+  public Metadata metadata(FileStamp stamp, String hash, String model) {
+    return new Metadata(
+        stamp.size(), stamp.modifiedMillis(), hash, width, height, format, capturedAt, model);
+  }
+}

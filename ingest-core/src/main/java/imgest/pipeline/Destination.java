@@ -2,6 +2,7 @@ package imgest.pipeline;
 
 import imgest.api.Encoder;
 import imgest.api.VectorStore;
+import imgest.source.Storage;
 import java.util.Optional;
 
 /** The store and the model of a run. Neither is made or loaded until there is a file to embed. */
@@ -11,6 +12,9 @@ public interface Destination {
 
   /** Returns the store, which must exist, once it is known that writes can reach it. */
   VectorStore writable();
+
+  /** Returns the way to an export's place. */
+  Storage storage();
 
   /** Loads the model, creates the store if need be, and makes sure that the two agree. */
   Encoder prepare();

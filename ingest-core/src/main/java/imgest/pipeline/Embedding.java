@@ -2,7 +2,6 @@ package imgest.pipeline;
 
 import imgest.api.Encoder;
 import imgest.api.ErrorCode;
-import imgest.api.FileStamp;
 import imgest.api.ImageRow;
 import imgest.api.ImgestException;
 import imgest.api.Metadata;
@@ -24,11 +23,14 @@ final class Embedding {
   /** Decoders and embedders take turns on these, so that no more compute than there are cores. */
   private final Semaphore cores;
 
+  private final Cores all;
   private final int decoders;
 
   private record Decoded(SourceFile file, String hash, Metadata metadata, Encoder.Input input) {}
 
-  Embedding(Run run, Encoder encoder, Twins twins, CrashGuard guard, int threads) {
+  Embedding(Run run, Encoder encoder, Twins twins, CrashGuard guard, Cores all) {
+    int threads = all.count();
+    this.all = all;
     this.decoders = threads;
     this.cores =
         new Semaphore(threads + (encoder.usesTheCores() ? 0 : encoder.concurrency()), true);
@@ -72,23 +74,17 @@ final class Embedding {
 
   private Decoded decode(Content content, CrashGuard.Post post) {
     DecodedImage image = post.decode(content, encoder::framing, run.options().maxPixels());
-    FileStamp stamp = content.file().stamp();
     Metadata metadata =
-        new Metadata(
-            stamp.size(),
-            stamp.modifiedMillis(),
-            content.hash,
-            image.width(),
-            image.height(),
-            image.format(),
-            image.capturedAt(),
-            encoder.space().model());
+        image.metadata(content.file().stamp(), content.hash, encoder.space().model());
     return new Decoded(content.file(), content.hash, metadata, encoder.prepare(image.pixels()));
   }
 
   private void embedAll() throws InterruptedException {
     int size = encoder.batchSize();
     for (List<Decoded> batch = decoded.take(size); !batch.isEmpty(); batch = decoded.take(size)) {
+      if (encoder.usesTheCores()) {
+        all.giveWay();
+      }
       embed(batch);
     }
   }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** A bounded queue between two stages, which ends when its last producer has finished. */
 final class Handoff<T> {
@@ -27,6 +28,24 @@ final class Handoff<T> {
     }
     items.add(item);
     notifyAll();
+  }
+
+  /** Puts items at the front, whatever the room. Once the queue has ended, it asks for none. */
+  void jumpAhead(Supplier<List<T>> urgent) {
+    synchronized (this) {
+      if (hasEnded()) {
+        return;
+      }
+      producers++;
+    }
+    try {
+      List<T> found = urgent.get();
+      synchronized (this) {
+        found.forEach(items::addFirst);
+      }
+    } finally {
+      producerFinished();
+    }
   }
 
   synchronized void producerFinished() {

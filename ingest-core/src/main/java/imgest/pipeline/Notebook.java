@@ -32,6 +32,10 @@ final class Notebook {
     return Optional.ofNullable(notes().get(path));
   }
 
+  synchronized Map<String, Note> all() {
+    return Map.copyOf(notes());
+  }
+
   /** Returns one path for each hash that has any. */
   synchronized List<String> pathsWithHashes(Set<String> hashes) {
     if (pathsByHash == null) {

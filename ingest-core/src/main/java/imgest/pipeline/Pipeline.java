@@ -9,8 +9,9 @@ import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.api.RunReport.Stage;
+import imgest.api.SourceFile;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.List;
 
 /** Runs the stages once. */
 public final class Pipeline {
@@ -25,54 +26,55 @@ public final class Pipeline {
 
   private final Run run;
   private final Destination destination;
-  private final int threads;
+  private final Cores cores;
+  private final String runId;
   private final Handoff<Task> tasks = new Handoff<>(WAITING_FILES);
   private final Handoff<Content> unknown;
   private final Handoff<Outcome> outcomes = new Handoff<>(WAITING_ROWS);
   private final Twins twins = new Twins(outcomes);
-  private final AtomicLong planned = new AtomicLong();
 
   public Pipeline(
       ImageSource source,
       Destination destination,
       RunState state,
       RunOptions options,
-      int threads,
-      Listener listener) {
-    this.run = new Run(source, options, state, new Tally(), listener);
+      Cores cores,
+      Listener listener,
+      RunRecorder recorder) {
+    this.run = new Run(source, options, state, recorder.tally, listener);
     this.destination = destination;
-    this.threads = threads;
-    this.unknown = new Handoff<>(2 * threads);
+    this.cores = cores;
+    this.runId = recorder.runId();
+    this.unknown = new Handoff<>(2 * cores.count());
   }
 
   /** Returns when every file has been dealt with. What was embedded is stored even on failure. */
   public RunReport run() {
     Tally tally = run.tally();
-    try (RunExport export = new RunExport(run.options());
+    try (RunExport export = new RunExport(run.options(), runId, destination.storage());
         KnownVectors known = new KnownVectors(destination, run.state());
         Crew crew = new Crew()) {
       Planner planner = new Planner(run, this::plan);
-      tally.timed(Stage.SCAN, () -> destination.existing().ifPresent(planner::readRows));
       crew.start("scan", 1, () -> scan(planner), tasks);
       Reading reading = new Reading(run, known, twins, unknown);
-      crew.start("read", threads, () -> reading.readAll(tasks), unknown, outcomes);
+      crew.start(
+          "read",
+          run.source().readers(cores.count()),
+          () -> reading.readAll(tasks),
+          unknown,
+          outcomes);
       MovedRoots moves = new MovedRoots(run);
-      boolean finished = write(crew, new RowWriter(run, destination, export, moves));
+      boolean finished = write(crew, planner, new RowWriter(run, destination, export, moves));
       crew.rethrow();
       if (finished) {
         moves.report();
-        long failed = tally.get(Count.FAILED) + tally.get(Count.KNOWN_FAILED);
-        if (failed > 0 && failed == tally.get(Count.SCANNED)) {
-          tally.problem(
-              "No file could be ingested."
-                  + (tally.get(Count.KNOWN_FAILED) > 0
-                      ? " --retry-failed names each file with its reason."
-                      : ""));
-        }
-        planner.pruning().apply(destination);
+        run.judgeFailures();
+        planner
+            .pruning()
+            .decide()
+            .ifPresent(gone -> Pruning.delete(run, gone, destination.writable()));
       } else {
-        tally.problem(
-            "The run was stopped. What it had embedded is stored: run again to do the rest.");
+        tally.stopped();
       }
       // Also after a stop: the next run will not write these rows, so they belong in this export.
       return export.finish(tally, destination.existing());
@@ -85,6 +87,7 @@ public final class Pipeline {
 
   private void scan(Planner planner) throws InterruptedException {
     long start = System.nanoTime();
+    destination.existing().ifPresent(planner::readRows);
     planner.scan();
     run.tally().spent(Stage.SCAN, start);
   }
@@ -94,14 +97,13 @@ public final class Pipeline {
       run.tally().add(Count.PLANNED, 1);
       run.listener().planned(task.file().path(), reason);
     } else {
-      planned.incrementAndGet();
+      run.tally().advance(1, 0);
       tasks.put(task);
     }
   }
 
   /** Starts the model at the first file that needs it. Returns whether it got through all files. */
-  private boolean write(Crew crew, RowWriter writer) throws InterruptedException {
-    long done = 0;
+  private boolean write(Crew crew, Planner planner, RowWriter writer) throws InterruptedException {
     boolean embedding = false;
     boolean stopping = false;
     try {
@@ -110,18 +112,19 @@ public final class Pipeline {
         if (!embedding && !stopping && unknown.awaitItem(Duration.ZERO)) {
           writer.flush();
           Encoder encoder = run.tally().timed(Stage.MODEL, destination::prepare);
-          new Embedding(run, encoder, twins, run.state().crashGuard(), threads)
+          new Embedding(run, encoder, twins, run.state().crashGuard(), cores)
               .start(crew, unknown, outcomes);
           embedding = true;
         }
         outcomes.awaitItem(embedding ? TICK : FIRST_TICKS);
         for (Outcome outcome : outcomes.drain(Integer.MAX_VALUE)) {
           writer.accept(outcome);
-          done++;
+          run.tally().advance(0, 1);
         }
         writer.flushIfDue();
-        if (embedding || done > 0) {
-          run.listener().progress(done, planned.get());
+        tasks.jumpAhead(() -> arrivals(planner));
+        if (embedding || run.tally().done() > 0) {
+          run.listener().progress(run.tally().done(), run.tally().total());
         }
       }
     } catch (InterruptedException e) {
@@ -130,6 +133,14 @@ public final class Pipeline {
     }
     writer.flush();
     return hasEnded();
+  }
+
+  private List<Task> arrivals(Planner planner) {
+    List<SourceFile> files = run.source().arrivals();
+    List<Task> urgent =
+        files.isEmpty() ? List.of() : planner.arrivals(files, destination.existing());
+    run.tally().advance(urgent.size(), 0);
+    return urgent;
   }
 
   private boolean hasEnded() {

@@ -1,7 +1,5 @@
 package imgest.pipeline;
 
-import static java.util.Objects.requireNonNullElse;
-
 import imgest.api.FileStamp;
 import imgest.api.ImageSource;
 import imgest.api.RunReport.Count;
@@ -10,19 +8,16 @@ import imgest.api.SourceFile;
 import imgest.api.StoredImage;
 import imgest.api.VectorStore;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a scan with the store's rows, and hands on the files that need a row. */
 final class Planner implements ImageSource.Visitor {
-  /** Stands for a row that cannot be shown to match any file. */
-  private static final FileStamp UNKNOWN = new FileStamp(-1, 0);
-
-  /** Stands for a path with several rows, which writing it again repairs. */
-  private static final FileStamp DOUBLED = new FileStamp(-2, 0);
-
   private final Run run;
   private final Sink sink;
   private final ScanDoubts doubts;
@@ -42,12 +37,13 @@ final class Planner implements ImageSource.Visitor {
     this.doubts = new ScanDoubts(run);
   }
 
-  void readRows(VectorStore store) {
+  private Consumer<StoredImage> noteIn(Map<String, FileStamp> rows, VectorStore store) {
     Function<StoredImage, @Nullable FileStamp> stamps = run.state().stamps(store.info());
-    Consumer<StoredImage> note =
-        row ->
-            unseen.merge(
-                row.path(), requireNonNullElse(stamps.apply(row), UNKNOWN), (a, b) -> DOUBLED);
+    return row -> Verdict.note(rows, row.path(), stamps.apply(row));
+  }
+
+  void readRows(VectorStore store) {
+    Consumer<StoredImage> note = noteIn(unseen, store);
     for (String root : run.source().roots()) {
       int before = unseen.size();
       store.forEachStamp(
@@ -68,55 +64,63 @@ final class Planner implements ImageSource.Visitor {
   void scan() throws InterruptedException {
     run.source().scan(this);
     run.source().namedFiles().forEach(unseen::remove);
-    // A file in an unreadable folder looks like a deleted one, so nothing counts as missing.
-    if (doubts.report(unseen.keySet())) {
-      run.tally().add(Count.MISSING, unseen.size());
-    }
+    doubts.judge(PathSet.of(unseen.keySet()));
   }
 
   /** Call it once the scan has ended. */
   Pruning pruning() {
-    return new Pruning(run, unseen.keySet(), rowsUnderRoots, doubts);
+    Supplier<PathSet> gone =
+        () -> PathSet.of(unseen.keySet().stream().filter(run.source()::isGone).sorted().toList());
+    return new Pruning(run, unseen.size(), gone, rowsUnderRoots, doubts);
   }
 
   @Override
   public void image(SourceFile file) throws InterruptedException {
-    run.tally().add(Count.SCANNED, 1);
     doubts.found(file.path());
     FileStamp stored = unseen.remove(file.path());
-    if (stored != null && isCurrent(stored, file)) {
+    if (!settles(file, stored) && !run.source().defers(file)) {
+      run.tally().add(Count.SCANNED, 1);
+      sink.accept(new Task(file, stored != null), Verdict.reason(stored, file, run.options()));
+    }
+  }
+
+  /**
+   * Plans files that have appeared since the scan began. Another thread than the scan's may ask.
+   */
+  List<Task> arrivals(List<SourceFile> files, Optional<VectorStore> store) {
+    Map<String, FileStamp> rows = new HashMap<>();
+    store.ifPresent(
+        open ->
+            open.imagesAt(files.stream().map(SourceFile::path).toList())
+                .forEach(noteIn(rows, open)));
+    List<Task> tasks =
+        files.stream()
+            .filter(file -> !settles(file, rows.get(file.path())))
+            .map(file -> new Task(file, rows.containsKey(file.path())))
+            .toList();
+    run.tally().add(Count.SCANNED, tasks.size());
+    return tasks;
+  }
+
+  /** Counts a file that needs no work, and says whether it is one. */
+  private boolean settles(SourceFile file, @Nullable FileStamp stored) {
+    if (Verdict.isCurrent(stored, file, run.options())) {
       run.tally().add(Count.UNCHANGED, 1);
       run.state().forgetFailure(file);
-    } else if (!run.options().retryFailed() && run.state().isKnownToBeBad(file, run.options())) {
-      run.tally().add(Count.KNOWN_FAILED, 1);
     } else {
-      sink.accept(new Task(file, stored != null), reason(stored, file));
+      Optional<String> defect = run.state().knownDefect(file, run.options());
+      if (defect.isEmpty() || run.options().retryFailed()) {
+        return false;
+      }
+      run.failedBefore(file.path(), defect.get());
     }
-  }
-
-  /** Taking away the permission to read leaves size and time as they were. */
-  private boolean isCurrent(FileStamp stored, SourceFile file) {
-    return !run.options().reembed()
-        && !stored.equals(DOUBLED)
-        && (run.options().skipExisting() || (stored.equals(file.stamp()) && file.readable()));
-  }
-
-  private String reason(@Nullable FileStamp stored, SourceFile file) {
-    if (stored == null) {
-      return "new";
-    }
-    if (stored.equals(UNKNOWN)) {
-      return "unverified";
-    }
-    if (!stored.equals(file.stamp())) {
-      return "changed";
-    }
-    return run.options().reembed() ? "reembed" : "unreadable";
+    run.tally().add(Count.SCANNED, 1);
+    return true;
   }
 
   @Override
   public void skipped(String path, Skipped kind) {
-    run.tally().skipped(kind);
+    run.tally().skipped(kind, 1);
     unseen.remove(path);
     if (kind == Skipped.FILTERED) {
       doubts.found(path);
@@ -125,8 +129,7 @@ final class Planner implements ImageSource.Visitor {
 
   @Override
   public void unreadable(String path, String reason) {
-    doubts.unreadable();
-    run.listener().warning("Cannot read " + path + ": " + reason);
+    doubts.unreadable(path, reason);
   }
 
   @Override

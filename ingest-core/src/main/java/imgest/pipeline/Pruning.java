@@ -1,47 +1,58 @@
 package imgest.pipeline;
 
 import imgest.api.RunReport;
-import imgest.api.RunReport.Count;
 import imgest.api.VectorStore;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Deletes the rows whose file is gone, if nothing casts doubt on that. It comes after the writes.
+ *
+ * @param missing how many rows the scan met no file for
+ * @param gone looks for each of those once more
  */
-record Pruning(Run run, Set<String> missing, long rowsUnderRoots, ScanDoubts doubts) {
+record Pruning(
+    Run run, long missing, Supplier<PathSet> gone, long rowsUnderRoots, ScanDoubts doubts) {
   private static final int BATCH = 10_000;
 
-  void apply(Destination destination) {
-    if (!run.options().prune() || missing.isEmpty()) {
-      return;
+  /** Returns the rows to delete, unless a guard or a dry run holds them back. */
+  Optional<PathSet> decide() {
+    if (!run.options().prune() || missing == 0) {
+      return Optional.empty();
     }
     if (!run.tally().hasProblems()) {
       doubts.reportVanishedRoots();
     }
     if (run.tally().hasProblems()) {
       run.tally().problem("Nothing was deleted. Mend that, and run with --prune again.");
-      return;
+      return Optional.empty();
     }
-    List<String> gone = missing.stream().filter(run.source()::isGone).sorted().toList();
+    PathSet rows = gone.get();
     long limit = run.options().deleteLimit().of(rowsUnderRoots);
-    if (gone.size() > limit) {
+    if (rows.size() > limit) {
       run.tally()
           .problem(
               "Nothing was deleted: %1$s of the %2$s rows have no file, which is over the limit of %3$s. If the files are gone for good, run again with --max-delete %1$s."
-                  .formatted(gone.size(), rowsUnderRoots, limit));
-    } else if (run.options().dryRun()) {
-      gone.forEach(path -> run.listener().planned(path, "delete"));
-    } else {
-      delete(gone, destination.writable());
+                  .formatted(rows.size(), rowsUnderRoots, limit));
+      return Optional.empty();
     }
+    if (run.options().dryRun()) {
+      rows.paths().forEach(path -> run.listener().planned(path, "delete"));
+      return Optional.empty();
+    }
+    return Optional.of(rows);
   }
 
-  private void delete(List<String> paths, VectorStore store) {
-    for (int from = 0;
-        from < paths.size() && !run.options().stopWhen().getAsBoolean();
-        from += BATCH) {
-      List<String> batch = paths.subList(from, Math.min(paths.size(), from + BATCH));
+  static void delete(Run run, PathSet rows, VectorStore store) {
+    Iterator<String> paths = rows.paths().iterator();
+    while (paths.hasNext() && !run.options().stopWhen().getAsBoolean()) {
+      List<String> batch = new ArrayList<>();
+      while (paths.hasNext() && batch.size() < BATCH) {
+        batch.add(paths.next());
+      }
       run.tally()
           .timed(
               RunReport.Stage.STORE,
@@ -50,8 +61,7 @@ record Pruning(Run run, Set<String> missing, long rowsUnderRoots, ScanDoubts dou
                 store.flush();
               });
       run.state().recordDeleted(store.info(), batch);
-      run.tally().add(Count.DELETED, batch.size());
-      run.tally().add(Count.MISSING, -batch.size());
+      run.tally().deleted(batch.size());
     }
   }
 }

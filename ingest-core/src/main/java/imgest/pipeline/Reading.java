@@ -1,5 +1,6 @@
 package imgest.pipeline;
 
+import imgest.api.ErrorCode;
 import imgest.api.ImageRow;
 import imgest.api.ImgestException;
 import imgest.api.RunReport;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The stage that reads and hashes files, and hands on only those whose vector is not known. */
 final class Reading {
@@ -18,6 +20,10 @@ final class Reading {
   private static final int BUDGET_KIB =
       (int) Math.min(256 << 10, Runtime.getRuntime().maxMemory() / 8 / 1024);
 
+  /** So many files that the service gives no answer for are an outage, not bad files. */
+  private static final int LOST_IN_A_ROW = 32;
+
+  private final AtomicInteger lostInARow = new AtomicInteger();
   private final Run run;
   private final KnownVectors known;
   private final Twins twins;
@@ -49,7 +55,7 @@ final class Reading {
 
   private Optional<Content> read(Task task, int cost) throws InterruptedException {
     try {
-      return Optional.of(
+      Content content =
           run.tally()
               .timed(
                   RunReport.Stage.READ,
@@ -57,9 +63,18 @@ final class Reading {
                       new Content(
                           task,
                           run.source().read(task.file().path(), run.options().maxFileBytes()),
-                          () -> budget.release(cost))));
+                          () -> budget.release(cost)));
+      lostInARow.set(0);
+      return Optional.of(content);
     } catch (ImgestException e) {
       budget.release(cost);
+      if (e.code() == ErrorCode.SOURCE_LOST && lostInARow.incrementAndGet() >= LOST_IN_A_ROW) {
+        throw new ImgestException(
+            e.code(),
+            "Cannot go on reading: %s. What was embedded is stored: run again once it is back."
+                .formatted(e.getMessage()),
+            e);
+      }
       twins.publish(Outcome.Failed.of(task.file(), e));
       return Optional.empty();
     }

@@ -2,7 +2,6 @@ package imgest.pipeline;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImageRow;
-import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.api.RunReport.Stage;
 import imgest.api.VectorStore;
@@ -59,16 +58,12 @@ final class RowWriter {
       moves.reused(row.path(), embedded.reusedFrom());
     }
     run.tally().timed(Stage.EXPORT, () -> export.write(row));
+    run.options().written().accept(row);
   }
 
   private void fail(Outcome.Failed failed) {
-    boolean isNew = run.state().recordFailure(failed, run.options());
-    if (isNew || run.options().retryFailed()) {
-      run.tally().failed(new RunReport.Failure(failed.file().path(), failed.reason()));
-      run.listener().failed(failed.file().path(), failed.reason());
-    } else {
-      run.tally().add(Count.KNOWN_FAILED, 1);
-    }
+    run.failed(
+        failed.file().path(), failed.reason(), run.state().recordFailure(failed, run.options()));
   }
 
   void flushIfDue() {

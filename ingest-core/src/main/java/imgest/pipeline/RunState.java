@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,7 +117,7 @@ public final class RunState implements AutoCloseable {
   }
 
   /** A file that could not be read is not among these: mending that leaves its time as it was. */
-  boolean isKnownToBeBad(SourceFile file, RunOptions options) {
+  Optional<String> knownDefect(SourceFile file, RunOptions options) {
     return failures
         .get(file.path())
         .filter(
@@ -123,7 +125,7 @@ public final class RunState implements AutoCloseable {
                 note.stamp().equals(file.stamp())
                     && (note.decoder() == ImageDecoder.REVISION
                         || note.decoder() == limits(options)))
-        .isPresent();
+        .map(Note::reason);
   }
 
   /** Returns whether this is news. */
@@ -134,12 +136,45 @@ public final class RunState implements AutoCloseable {
           case IMAGE_TOO_LARGE -> limits(options);
           default -> 0;
         };
-    Note note = Note.failed(failed.file().stamp(), failed.reason(), decoder);
-    boolean isNew = !failures.get(failed.file().path()).equals(Optional.of(note));
+    FileStamp stamp = failed.file().stamp();
+    return remember(
+        new KnownFailure(
+            failed.file().path(), stamp.size(), stamp.modifiedMillis(), failed.reason(), decoder));
+  }
+
+  boolean remember(KnownFailure failure) {
+    Note note = Note.failed(failure.stamp(), failure.reason(), failure.decoder());
+    boolean isNew = !failures.get(failure.path()).equals(Optional.of(note));
     if (isNew) {
-      failures.put(Map.of(failed.file().path(), note));
+      failures.put(Map.of(failure.path(), note));
     }
     return isNew;
+  }
+
+  public List<KnownFailure> failures() {
+    List<KnownFailure> all = new ArrayList<>();
+    failures
+        .all()
+        .forEach(
+            (path, note) ->
+                all.add(
+                    new KnownFailure(
+                        path,
+                        note.stamp().size(),
+                        note.stamp().modifiedMillis(),
+                        note.reason(),
+                        note.decoder())));
+    return all;
+  }
+
+  /** Returns the failures that would only happen again, by path. */
+  public Map<String, KnownFailure> defects(RunOptions options) {
+    return failures().stream()
+        .filter(
+            failure ->
+                knownDefect(new SourceFile(failure.path(), failure.stamp(), true), options)
+                    .isPresent())
+        .collect(Collectors.toMap(KnownFailure::path, failure -> failure));
   }
 
   /** A file that was too large is tried again when a limit or the heap changes. Never 0 or more. */

@@ -1,9 +1,9 @@
 package imgest.pipeline;
 
+import imgest.api.RunReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** The signs that a scan missed files which still exist, as when a volume is not mounted. */
@@ -38,8 +38,9 @@ final class ScanDoubts {
     }
   }
 
-  void unreadable() {
+  void unreadable(String path, String reason) {
     unreadable++;
+    run.listener().warning("Cannot read " + path + ": " + reason);
   }
 
   void emptyFolder(String prefix) {
@@ -50,15 +51,17 @@ final class ScanDoubts {
     hollows.put(prefix, 0);
   }
 
-  /** Makes each doubt a problem of the run. Returns whether every folder could be read. */
-  boolean report(Set<String> rowsWithoutFile) {
+  /** Makes each doubt a problem of the run. Counts the rows that have no file. */
+  void judge(PathSet rowsWithoutFile) {
     if (unreadable > 0) {
       run.tally()
           .problem(
               "The scan is incomplete: %s of the folders or entries could not be read. Fix their permissions, or leave them out with --exclude."
                   .formatted(unreadable));
-      return false;
+      // A file in an unreadable folder looks like a deleted one, so nothing counts as missing.
+      return;
     }
+    run.tally().add(RunReport.Count.MISSING, rowsWithoutFile.size());
     witnesses.forEach(
         (root, found) -> {
           if (found.isEmpty()) {
@@ -66,7 +69,7 @@ final class ScanDoubts {
           }
         });
     Map<String, Integer> rows = new TreeMap<>();
-    for (String path : rowsWithoutFile) {
+    for (String path : hollows.isEmpty() ? List.<String>of() : rowsWithoutFile.paths()) {
       String hollow = hollows.floorKey(path);
       if (hollow != null && path.startsWith(hollow)) {
         rows.merge(hollow, 1, Integer::sum);
@@ -78,7 +81,6 @@ final class ScanDoubts {
             reportEmpty(hollow);
           }
         });
-    return true;
   }
 
   /** A volume that goes away during the scan looks complete, and its files look deleted. */

@@ -32,7 +32,7 @@ final class StateLock implements Closeable {
       if (lock == null) {
         throw new ImgestException(
             ErrorCode.STORE_BUSY,
-            "Cannot write to %s: another run is writing to it. Wait for that run; searches work meanwhile."
+            "Cannot write to %s: another run is writing to it. Wait for that run, or stop it if it is a worker; searches work meanwhile."
                 .formatted(store));
       }
       return lock;

@@ -1,10 +1,10 @@
 package imgest.pipeline;
 
+import imgest.api.Location;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.api.RunReport.Failure;
 import imgest.api.RunReport.Stage;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -15,12 +15,47 @@ import org.jspecify.annotations.Nullable;
 
 /** The counts, times and problems of a run in progress. Thread-safe. */
 final class Tally {
-  private final long started = System.nanoTime();
+  /** Every later record repeats them. */
+  private static final int MAX_KNOWN_FAILURES = 100;
+
   private final Map<Count, Long> counts = new EnumMap<>(Count.class);
   private final Map<Stage, Long> nanos = new EnumMap<>(Stage.class);
   private final Map<RunReport.Skipped, Long> skipped = new EnumMap<>(RunReport.Skipped.class);
   private final List<Failure> failures = new ArrayList<>();
+  private final List<Failure> knownFailures = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
+
+  private long started = System.nanoTime();
+  private long done;
+  private long total;
+  private boolean stopped;
+
+  synchronized void startClock() {
+    started = System.nanoTime();
+  }
+
+  /** Notes more files that need work, and more that have been dealt with. */
+  synchronized void advance(long planned, long finished) {
+    total += planned;
+    done += finished;
+  }
+
+  synchronized long done() {
+    return done;
+  }
+
+  synchronized long total() {
+    return total;
+  }
+
+  synchronized void stopped() {
+    stopped = true;
+    problem("The run was stopped. What it had embedded is stored: run again to do the rest.");
+  }
+
+  synchronized boolean wasStopped() {
+    return stopped;
+  }
 
   synchronized void add(Count count, long amount) {
     counts.merge(count, amount, Long::sum);
@@ -37,9 +72,29 @@ final class Tally {
     }
   }
 
-  synchronized void skipped(RunReport.Skipped kind) {
-    add(Count.SKIPPED, 1);
-    skipped.merge(kind, 1L, Long::sum);
+  synchronized void failedBefore(Failure failure) {
+    add(Count.KNOWN_FAILED, 1);
+    if (knownFailures.size() < MAX_KNOWN_FAILURES) {
+      knownFailures.add(failure);
+    }
+  }
+
+  synchronized List<Failure> knownFailures() {
+    return List.copyOf(knownFailures);
+  }
+
+  synchronized void skipped(RunReport.Skipped kind, long files) {
+    add(Count.SKIPPED, files);
+    skipped.merge(kind, files, Long::sum);
+  }
+
+  synchronized void deleted(long rows) {
+    add(Count.DELETED, rows);
+    add(Count.MISSING, -rows);
+  }
+
+  synchronized void addTime(Stage stage, double seconds) {
+    nanos.merge(stage, Math.round(seconds * 1e9), Long::sum);
   }
 
   synchronized boolean hasProblems() {
@@ -69,7 +124,7 @@ final class Tally {
     spent(stage, start);
   }
 
-  synchronized RunReport report(String runId, @Nullable Path export) {
+  synchronized RunReport report(String runId, @Nullable Location export) {
     Map<Stage, Double> stages = new EnumMap<>(Stage.class);
     for (Stage stage : Stage.values()) {
       stages.put(stage, seconds(nanos.getOrDefault(stage, 0L)));

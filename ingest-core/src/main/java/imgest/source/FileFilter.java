@@ -28,8 +28,10 @@ public final class FileFilter {
 
   /** The predicate judges a file's first bytes, when its name does not decide. */
   public FileFilter(RunOptions options, Predicate<byte[]> startsAnImage) {
-    this.include = options.include().stream().map(Glob::new).toList();
-    this.exclude = options.exclude().stream().map(Glob::new).toList();
+    this.include =
+        options.include().stream().map(glob -> new Glob(glob, options.workingFolder())).toList();
+    this.exclude =
+        options.exclude().stream().map(glob -> new Glob(glob, options.workingFolder())).toList();
     this.shard = options.shard();
     this.hidden = options.hidden();
     this.allFiles = options.allFiles();
@@ -84,11 +86,24 @@ public final class FileFilter {
 
   /** Looks into a file that its path has let through. One that cannot be read is reported later. */
   boolean mayHoldAnImage(Path file, String key) {
-    if (!allFiles || FileKinds.of(key).isEmpty()) {
-      return true;
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      return startsAnImage.test(in.readNBytes(SNIFFED_BYTES));
+    return mayHoldAnImage(
+        key,
+        bytes -> {
+          try (InputStream in = Files.newInputStream(file)) {
+            return in.readNBytes(bytes);
+          }
+        });
+  }
+
+  interface Start {
+    byte[] read(int bytes) throws IOException;
+  }
+
+  boolean mayHoldAnImage(String key, Start start) {
+    try {
+      return !allFiles
+          || FileKinds.of(key).isEmpty()
+          || startsAnImage.test(start.read(SNIFFED_BYTES));
     } catch (IOException e) {
       return true;
     }

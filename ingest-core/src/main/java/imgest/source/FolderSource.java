@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import imgest.api.ErrorCode;
 import imgest.api.ImageSource;
 import imgest.api.ImgestException;
+import imgest.api.SourceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -19,14 +20,21 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The image files under some folders, and some files by name. */
 public final class FolderSource implements ImageSource {
-  private final Set<Path> folders = new LinkedHashSet<>();
-  private final Map<String, Path> files = new LinkedHashMap<>();
+  private final Set<Path> folders;
+  private final Map<String, Path> files;
+
+  /** Where a scan starts, each with the root whose filters apply there. */
+  private final Map<Path, Path> starts;
+
+  private final Consumer<Path> entering;
+  private final boolean oneLevel;
   private final PathMap pathMap;
   private final FileFilter filter;
 
@@ -40,6 +48,11 @@ public final class FolderSource implements ImageSource {
   public FolderSource(List<Path> roots, List<Path> listed, PathMap pathMap, FileFilter filter) {
     this.pathMap = pathMap;
     this.filter = filter;
+    this.folders = new LinkedHashSet<>();
+    this.files = new LinkedHashMap<>();
+    this.starts = new LinkedHashMap<>();
+    this.entering = folder -> {};
+    this.oneLevel = false;
     roots.forEach(FolderSource::requireExists);
     List<Path> entries = listed.stream().map(FolderSource::absolute).toList();
     // find lists a folder as well as its files, and means only the files.
@@ -53,10 +66,75 @@ public final class FolderSource implements ImageSource {
     requireNonNull(byKind.get(true)).stream()
         .filter(folder -> rootOf(folder, named).isEmpty())
         .forEach(folders::add);
+    folders.forEach(folder -> starts.put(folder, folder));
     for (Path file : requireNonNull(byKind.get(false))) {
       if (rootOf(file, folders).isEmpty()) {
         files.put(pathMap.toStored(FileNames.text(file)), file);
       }
+    }
+  }
+
+  private FolderSource(
+      FolderSource whole,
+      Map<Path, Path> starts,
+      Map<String, Path> files,
+      boolean oneLevel,
+      Consumer<Path> entering) {
+    this.oneLevel = oneLevel;
+    this.pathMap = whole.pathMap;
+    this.filter = whole.filter;
+    this.folders = whole.folders;
+    this.files = files;
+    this.starts = starts;
+    this.entering = entering;
+  }
+
+  /** Returns these folders with a listener, which hears of each before it is listed. */
+  FolderSource entering(Consumer<Path> listener) {
+    return new FolderSource(this, starts, files, oneLevel, listener);
+  }
+
+  FolderSource namedOnly() {
+    return new FolderSource(this, Map.of(), files, false, entering);
+  }
+
+  Set<Path> folders() {
+    return folders;
+  }
+
+  /** Narrows the scan to those of these folders that it would enter. */
+  FolderSource below(List<Path> parts, boolean shallow) {
+    Map<Path, Path> entered = new LinkedHashMap<>();
+    for (Path part : parts.stream().map(FolderSource::absolute).toList()) {
+      if (folders.contains(part)) {
+        entered.put(part, part);
+      } else {
+        rootOf(part, folders)
+            .filter(root -> !filter.hides(root, part) && !filter.prunes(root, part))
+            .ifPresent(root -> entered.put(part, root));
+      }
+    }
+    return new FolderSource(this, entered, Map.of(), shallow, entering);
+  }
+
+  /** Returns the file as a scan would report it now, if it would. */
+  Optional<SourceFile> examine(Path file) {
+    return examine(pathMap.toStored(FileNames.text(file)));
+  }
+
+  Optional<SourceFile> examine(String key) {
+    try {
+      if (!covers(key)) {
+        return Optional.empty();
+      }
+      Path file = local(key);
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return attributes.isRegularFile() && filter.mayHoldAnImage(file, key)
+          ? Optional.of(FolderWalk.found(file, key, attributes))
+          : Optional.empty();
+    } catch (IOException e) {
+      // Mostly a temporary file that is gone again. A scan reports anything else.
+      return Optional.empty();
     }
   }
 
@@ -85,7 +163,9 @@ public final class FolderSource implements ImageSource {
   @Override
   public List<String> roots() {
     return PathMap.outermost(
-        folders.stream().flatMap(folder -> pathMap.storedPrefixes(folder).stream()).toList());
+        starts.keySet().stream()
+            .flatMap(folder -> pathMap.storedPrefixes(folder).stream())
+            .toList());
   }
 
   @Override
@@ -116,7 +196,7 @@ public final class FolderSource implements ImageSource {
 
   @Override
   public void scan(Visitor visitor) throws InterruptedException {
-    new FolderWalk(pathMap, filter).run(folders, files, visitor);
+    new FolderWalk(pathMap, filter, oneLevel, entering).run(starts, files, visitor);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import imgest.api.FileStamp;
 import imgest.api.ImageSource;
 import imgest.api.ImgestException;
+import imgest.api.Location;
 import imgest.api.RunReport.Skipped;
 import imgest.api.SourceFile;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +28,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,8 @@ final class FolderWalk {
 
   private final PathMap pathMap;
   private final FileFilter filter;
+  private final boolean oneLevel;
+  private final Consumer<Path> entering;
   private final BlockingQueue<List<Finding>> reports = new ArrayBlockingQueue<>(WAITING_REPORTS);
   private final AtomicInteger openJobs = new AtomicInteger();
 
@@ -75,7 +78,9 @@ final class FolderWalk {
     }
   }
 
-  FolderWalk(PathMap pathMap, FileFilter filter) {
+  FolderWalk(PathMap pathMap, FileFilter filter, boolean oneLevel, Consumer<Path> entering) {
+    this.oneLevel = oneLevel;
+    this.entering = entering;
     this.pathMap = pathMap;
     this.filter = filter;
   }
@@ -87,12 +92,13 @@ final class FolderWalk {
     return thread;
   }
 
-  void run(Collection<Path> roots, Map<String, Path> namedFiles, ImageSource.Visitor visitor)
+  /** Each start comes with its root, which is itself or a folder above it. */
+  void run(Map<Path, Path> starts, Map<String, Path> namedFiles, ImageSource.Visitor visitor)
       throws InterruptedException {
     try {
       start(
           findings -> {
-            startInChunks(roots.iterator(), this::examineRoot, 1);
+            startInChunks(starts.entrySet().iterator(), this::examineStart, 1);
             startInChunks(
                 namedFiles.entrySet().iterator(),
                 (named, found) -> found.add(named(named.getValue(), named.getKey())),
@@ -148,21 +154,27 @@ final class FolderWalk {
     }
   }
 
-  private void examineRoot(Path root, List<Finding> findings) {
+  private void examineStart(Map.Entry<Path, Path> start, List<Finding> findings) {
     try {
-      list(
-          new Folder(
-              root,
-              root,
-              identity(root, Files.readAttributes(root, BasicFileAttributes.class)),
-              null),
-          findings);
+      Folder folder = reach(start.getKey(), start.getValue());
+      if (Stream.iterate(folder, Objects::nonNull, Folder::parent).noneMatch(Folder::isInALoop)) {
+        list(folder, findings);
+      }
     } catch (IOException e) {
-      findings.add(unreadable(root, e));
+      findings.add(unreadable(start.getKey(), e));
     }
   }
 
+  private static Folder reach(Path path, Path root) throws IOException {
+    return new Folder(
+        root,
+        path,
+        identity(path, Files.readAttributes(path, BasicFileAttributes.class)),
+        path.equals(root) ? null : reach(requireNonNull(path.getParent()), root));
+  }
+
   private void list(Folder folder, List<Finding> findings) {
+    entering.accept(folder.path());
     try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder.path())) {
       Iterator<Path> entries = listing.iterator();
       if (!entries.hasNext() && folder.parent() != null) {
@@ -190,7 +202,9 @@ final class FolderWalk {
         findings.add(file(entry, key, attributes, filter.skipsListed(folder.root(), entry, key)));
       } else if (!filter.prunes(folder.root(), entry)) {
         Folder inner = new Folder(folder.root(), entry, identity(entry, attributes), folder);
-        if (!inner.isInALoop()) {
+        if (oneLevel) {
+          findings.add(visitor -> visitor.folder(Location.of(entry)));
+        } else if (!inner.isInALoop()) {
           start(found -> list(inner, found));
         }
       }
@@ -233,12 +247,15 @@ final class FolderWalk {
     if (byPath.isPresent() || attributes.isOther() || !filter.mayHoldAnImage(file, key)) {
       return visitor -> visitor.skipped(key, byPath.orElse(Skipped.OTHER));
     }
-    SourceFile image =
-        new SourceFile(
-            key,
-            new FileStamp(attributes.size(), attributes.lastModifiedTime().toMillis()),
-            Files.isReadable(file));
+    SourceFile image = found(file, key, attributes);
     return visitor -> visitor.image(image);
+  }
+
+  static SourceFile found(Path file, String key, BasicFileAttributes attributes) {
+    return new SourceFile(
+        key,
+        new FileStamp(attributes.size(), attributes.lastModifiedTime().toMillis()),
+        Files.isReadable(file));
   }
 
   private static Finding unreadable(Path path, IOException error) {

@@ -22,13 +22,12 @@ final class Glob {
   private final List<PathMatcher> belowRoot;
   private final List<PathMatcher> absolute;
 
-  Glob(String pattern) {
+  Glob(String pattern, Path workingFolder) {
     String trimmed = pattern.replaceFirst("/+$", "");
     this.anyDepth = !trimmed.contains("/");
     String relative = trimmed.replaceFirst("^\\.?/", "");
     String here =
-        Path.of("")
-            .toAbsolutePath()
+        workingFolder
             .toString()
             .replace('\\', '/')
             .replaceAll("[*?\\[{]", "\\\\$0")

@@ -10,6 +10,12 @@ import java.nio.file.Path;
 public final class LocalFiles {
   private LocalFiles() {}
 
+  public static ImgestException tooLarge(long maxBytes) {
+    return new ImgestException(
+        ErrorCode.IMAGE_TOO_LARGE,
+        "the file is over the limit of %s MiB (see --max-file-mb)".formatted(maxBytes >> 20));
+  }
+
   /**
    * Returns the file's content.
    *
@@ -18,9 +24,7 @@ public final class LocalFiles {
   public static byte[] read(Path file, long maxBytes) {
     try {
       if (Files.size(file) > maxBytes) {
-        throw new ImgestException(
-            ErrorCode.IMAGE_TOO_LARGE,
-            "the file is over the limit of %s MiB (see --max-file-mb)".formatted(maxBytes >> 20));
+        throw tooLarge(maxBytes);
       }
       return Files.readAllBytes(file);
     } catch (IOException e) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.Location;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,7 +44,7 @@ public final class PathList {
     this.home = home;
   }
 
-  public List<Path> read(Path file) {
+  public List<Location> read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       return read(in);
     } catch (IOException e) {
@@ -51,7 +52,7 @@ public final class PathList {
     }
   }
 
-  public List<Path> read(InputStream in) {
+  public List<Location> read(InputStream in) {
     // One char a byte, since find prints each name as it is on disk, whether it is text or not.
     String bytes = new String(content(in), ISO_8859_1);
     // In a list from find -print0, every other character is part of a name.
@@ -88,13 +89,13 @@ public final class PathList {
     return charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
   }
 
-  private Optional<Path> entry(byte[] bytes, boolean exact) {
+  private Optional<Location> entry(byte[] bytes, boolean exact) {
     try {
       String text = decode(bytes, UTF_8);
-      return exact ? Optional.of(locate(text)) : line(text);
+      return exact ? Optional.of(location(text)) : line(text);
     } catch (CharacterCodingException e) {
       // Unless a file has this very name, the list was saved in another encoding.
-      return Optional.of(existing(bytes).orElseThrow(() -> unusable(NOT_TEXT)));
+      return Optional.of(Location.of(existing(bytes).orElseThrow(() -> unusable(NOT_TEXT))));
     }
   }
 
@@ -111,7 +112,7 @@ public final class PathList {
   }
 
   /** A line is taken as it is if there is such a file, and otherwise as people write one. */
-  private Optional<Path> line(String line) {
+  private Optional<Location> line(String line) {
     String bare = line.replaceAll("^[\\s\\p{Z}\\uFEFF]+|[\\s\\p{Z}]+$", "");
     if (bare.matches("\".*\"")) {
       bare = bare.substring(1, bare.length() - 1).replace("\"\"", "\"");
@@ -120,9 +121,13 @@ public final class PathList {
     }
     boolean comment = bare.isEmpty() || bare.startsWith("#");
     if ((comment || !bare.equals(line)) && exists(line)) {
-      return Optional.of(locate(line));
+      return Optional.of(location(line));
     }
-    return comment ? Optional.empty() : Optional.of(locate(bare));
+    return comment ? Optional.empty() : Optional.of(location(bare));
+  }
+
+  private Location location(String entry) {
+    return Location.InBucket.isAddress(entry) ? Location.parse(entry) : Location.of(locate(entry));
   }
 
   private boolean exists(String entry) {

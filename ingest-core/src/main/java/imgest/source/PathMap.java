@@ -2,7 +2,9 @@ package imgest.source;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.Location;
 import java.io.File;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeSet;
@@ -10,13 +12,15 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Translates between paths on this machine and the keys in a store, by whole segments. */
-public final class PathMap {
+public final class PathMap implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   public static final PathMap NONE = new PathMap(List.of());
 
   private final List<Rule> rules;
 
   /** Both sides end in their separator. */
-  private record Rule(String from, String to) {
+  private record Rule(String from, String to) implements Serializable {
     Rule reversed() {
       return new Rule(to, from);
     }
@@ -64,6 +68,13 @@ public final class PathMap {
     Stream<String> inner =
         rules.stream().filter(rule -> rule.from.startsWith(prefix)).map(Rule::to);
     return outermost(Stream.concat(Stream.of(toStored(prefix)), inner).toList());
+  }
+
+  /** The same for a prefix of a bucket, whose objects are stored under their own addresses. */
+  public List<String> storedPrefixes(Location folder) {
+    return folder instanceof Location.InBucket prefix
+        ? List.of(prefix.asFolder().toString())
+        : storedPrefixes(((Location.Local) folder).path());
   }
 
   private String translate(String path, UnaryOperator<Rule> direction) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import imgest.api.ErrorCode;
 import imgest.api.ImageRow;
 import imgest.api.ImgestException;
+import imgest.api.Location;
 import imgest.api.Metadata;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -124,7 +125,7 @@ class ExportTargetTest {
   private static Path commitWithReport(ExportTarget target) {
     try (Export export = started(target)) {
       export.attachReport("{}");
-      return export.commit();
+      return ((Location.Local) export.commit()).path();
     }
   }
 

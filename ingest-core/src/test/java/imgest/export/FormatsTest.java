@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.api.ImageRow;
+import imgest.api.Location;
 import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
 import imgest.export.ExportTarget.IfExists;
@@ -157,7 +158,7 @@ class FormatsTest {
         ExportTarget.of(folder.resolve(name), IfExists.REFUSE).open(3, MetadataColumn.ALL)) {
       rows.forEach(export::write);
       assertThat(export.rows()).isEqualTo(rows.size());
-      return export.commit();
+      return ((Location.Local) export.commit()).path();
     }
   }
 

@@ -16,12 +16,14 @@ import imgest.api.Pixels;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
+import imgest.api.S3Options;
 import imgest.api.Shard;
 import imgest.api.SourceFile;
 import imgest.api.StoredImage;
 import imgest.api.VectorSpace;
 import imgest.api.VectorStore;
 import imgest.api.Vectors;
+import imgest.source.Storage;
 import imgest.store.lucene.LuceneLocation;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
@@ -31,6 +33,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -70,6 +73,11 @@ class PipelineTest {
     Destination destination =
         new Destination() {
           @Override
+          public Storage storage() {
+            return new Storage(new S3Options(), Map.of());
+          }
+
+          @Override
           public Optional<VectorStore> existing() {
             return Optional.of(store);
           }
@@ -86,7 +94,15 @@ class PipelineTest {
         };
     try (RunState state = RunState.locked(new StateFolder(folder, "store"), Shard.WHOLE)) {
       state.load(destination.existing());
-      return new Pipeline(new MadeUpFiles(), destination, state, options, 3, Listener.SILENT).run();
+      return new Pipeline(
+              new MadeUpFiles(),
+              destination,
+              state,
+              options,
+              new Cores(3),
+              Listener.SILENT,
+              RunRecorder.unrecorded())
+          .run();
     }
   }
 

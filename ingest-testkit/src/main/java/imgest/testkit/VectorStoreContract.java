@@ -205,6 +205,17 @@ public abstract class VectorStoreContract {
   }
 
   @Test
+  public void aPageStartsAfterAnyPath() {
+    VectorStore store = filled(TestRows.AWKWARD_PATHS);
+    List<String> all = paths(store, "");
+    for (int start = 0; start <= all.size(); start++) {
+      assertThat(store.page(start == 0 ? "" : all.get(start - 1), 2))
+          .extracting(StoredImage::path)
+          .isEqualTo(all.subList(start, Math.min(all.size(), start + 2)));
+    }
+  }
+
+  @Test
   public void aPrefixIsTextNotAPattern() {
     VectorStore store = filled(List.of("/a_/1", "/a_/😀", "/ab/2", "/a_0", "/a_.jpg", "/A_/3"));
     assertThat(paths(store, "/a_/")).containsExactly("/a_/1", "/a_/😀");

@@ -62,6 +62,16 @@ public record Cluster(
     return authorities == null ? this : new Cluster(user, query, http, backends, tls, authorities);
   }
 
+  /** Returns the cluster with its FEs queried on this port. */
+  public Cluster queriedAt(int port) {
+    List<String> moved =
+        query.stream()
+            .map(address -> address.replaceFirst("\\d+$", String.valueOf(port)))
+            .distinct()
+            .toList();
+    return new Cluster(user, moved, http, backends, tls, caFile);
+  }
+
   /** Returns the cluster as seen through one FE's query port. */
   Cluster through(String queryAddress) {
     return new Cluster(user, List.of(queryAddress), http, backends, tls, caFile);

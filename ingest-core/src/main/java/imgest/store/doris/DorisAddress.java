@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -73,6 +74,23 @@ public record DorisAddress(Cluster cluster, String database, String table) {
   /** Names the table the same for every user, and every order of its FEs. */
   public String name() {
     return "doris://" + Collections.min(cluster.query()) + "/" + database + "/" + table;
+  }
+
+  /** Returns what {@link #parse} reads back as this address, less its authorities. */
+  public String uri() {
+    return "doris://%s@%s/%s/%s?http=%s&be=%s&tls=%s"
+        .formatted(
+            encoded(cluster.user()),
+            String.join(",", cluster.query()),
+            encoded(database),
+            encoded(table),
+            String.join(",", cluster.http()),
+            String.join(",", cluster.backends()),
+            cluster.tls());
+  }
+
+  private static String encoded(String part) {
+    return URLEncoder.encode(part, UTF_8).replace("+", "%20");
   }
 
   String sqlName() {

@@ -51,6 +51,20 @@ public final class DorisClient implements AutoCloseable {
         .toList();
   }
 
+  /** Returns the secret itself, for a connector that logs in by itself. */
+  public String password() {
+    return password.reveal();
+  }
+
+  /** Fails unless the user may read the table. */
+  public void requireReadable(String database, String table) {
+    sql()
+        .execute(
+            "read " + database + "." + table,
+            "SELECT 1 FROM %s.%s LIMIT 0".formatted(Sql.name(database), Sql.name(table)),
+            List.of());
+  }
+
   public List<String> tables(String database) {
     return sql()
         .query(
@@ -58,6 +72,11 @@ public final class DorisClient implements AutoCloseable {
             "SELECT TABLE_NAME FROM information_schema.tables WHERE TABLE_SCHEMA = ?",
             List.of(database),
             row -> row.getString(1));
+  }
+
+  public boolean hasRows(String database, String table) {
+    String first = "SELECT 1 FROM %s.%s LIMIT 1".formatted(Sql.name(database), Sql.name(table));
+    return !sql().query("read " + database + "." + table, first, List.of(), row -> true).isEmpty();
   }
 
   /** Returns nothing if the user can see no such table. */

@@ -1,6 +1,5 @@
 package imgest.store.doris;
 
-import imgest.api.Check;
 import imgest.api.Checklist;
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
@@ -12,6 +11,7 @@ import imgest.store.StoreRecord;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -75,16 +75,22 @@ public final class DorisLocation implements StoreLocation {
 
   @Override
   public void requireReachable() {
-    Checklist list =
-        new Checklist(
-            check -> {
-              if (check.status() == Check.Status.FAILED) {
-                throw new ImgestException(ErrorCode.STORE_UNAVAILABLE, check.message());
-              }
-            });
-    LoadChecks checks = new LoadChecks(client, list, address.database(), address.table());
-    checks.run();
-    checks.requirePrivilege();
+    LoadChecks.require(client, address.database(), address.table());
+  }
+
+  public DorisAddress address() {
+    return address;
+  }
+
+  /** Returns the variables with which another process logs in as this one does. They are secret. */
+  public Map<String, String> login() {
+    return Map.of(
+        Password.VARIABLE,
+        client.password.reveal(),
+        "IMGEST_CA_FILE",
+        Optional.ofNullable(client.cluster.caFile())
+            .map(file -> file.toAbsolutePath().toString())
+            .orElse(""));
   }
 
   @Override

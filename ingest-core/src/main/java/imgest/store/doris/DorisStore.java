@@ -110,6 +110,17 @@ final class DorisStore implements VectorStore {
   }
 
   @Override
+  public List<StoredImage> page(String after, int limit) {
+    String key = Sql.name(table.key().name());
+    return port.query(
+        "list " + info.location(),
+        "SELECT %s%s ORDER BY %s LIMIT %s"
+            .formatted(table.imageColumns(), table.fromEmbedded(key + " > ?"), key, limit),
+        List.of(after),
+        table::image);
+  }
+
+  @Override
   public Cursor<ImageRow> rows(String prefix) {
     return new KeyPages<>(
         port,
@@ -143,6 +154,11 @@ final class DorisStore implements VectorStore {
   @Override
   public Collection<String> pathsWithHashes(Collection<String> hashes) {
     return new KeyLookups(port, table).pathsWithHashes(hashes);
+  }
+
+  @Override
+  public boolean keepsDuplicates() {
+    return table.keepsDuplicates();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package imgest.store.doris;
 
+import imgest.api.Check;
 import imgest.api.Checklist;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
@@ -28,6 +29,25 @@ public final class LoadChecks {
     this.list = list;
     this.database = database;
     this.table = table;
+  }
+
+  /** Fails unless a load could reach the table. */
+  public static void require(DorisClient client, String database, String table) {
+    Checklist list =
+        new Checklist(
+            check -> {
+              if (check.status() == Check.Status.FAILED) {
+                throw new ImgestException(ErrorCode.STORE_UNAVAILABLE, check.message());
+              }
+            });
+    LoadChecks checks = new LoadChecks(client, list, database, table);
+    checks.run();
+    checks.requirePrivilege();
+  }
+
+  /** Fails unless the FE's HTTP port answers. It needs no privilege. */
+  public static void requireFrontend(DorisClient client, String database, String table) {
+    new LoadChecks(client, new Checklist(check -> {}), database, table).frontend();
   }
 
   public void run() {

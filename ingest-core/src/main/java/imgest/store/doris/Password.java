@@ -63,7 +63,7 @@ public final class Password {
   }
 
   /** The FE's redirect holds the password, and proxies and error pages repeat such URLs. */
-  String scrub(String text) {
+  public String scrub(String text) {
     String bare = value.isEmpty() ? text : text.replace(value, toString());
     return USER_INFO.matcher(bare).replaceAll("://");
   }

@@ -67,6 +67,7 @@ public final class Duplicates {
     LuceneStore copy = (LuceneStore) new LuceneLocation(folder).create(space, width);
     try (Cursor<ImageRow> rows = store.rows("")) {
       for (ImageRow row : rows) {
+        requireUninterrupted();
         // Another program may have written vectors of any length, or none.
         if (copy.refusal(row).isEmpty()) {
           copy.upsert(
@@ -88,6 +89,7 @@ public final class Duplicates {
     long done = 0;
     try (Cursor<ImageRow> rows = index.rows("")) {
       for (ImageRow row : rows) {
+        requireUninterrupted();
         String hash =
             requireNonNullElseGet(
                 row.metadata().contentHash(), () -> Sha256.hex(Arrays.toString(row.vector())));
@@ -106,6 +108,13 @@ public final class Duplicates {
     }
     link(batch, index, minScore);
     return groups();
+  }
+
+  private static void requireUninterrupted() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new ImgestException(
+          ErrorCode.INTERRUPTED, "The search for duplicates was interrupted.");
+    }
   }
 
   private void link(List<ImageRow> batch, LuceneStore index, double minScore) {

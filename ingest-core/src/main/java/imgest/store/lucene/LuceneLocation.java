@@ -132,7 +132,10 @@ public final class LuceneLocation implements StoreLocation {
             record.dimension(),
             record.space(),
             MetadataColumn.ALL);
-    return new LuceneStore(info, record.space().dimension(), directory, writer, flushInterval);
+    // The record is written once.
+    String identity = Files.getLastModifiedTime(recordFile).toString();
+    return new LuceneStore(
+        info, identity, record.space().dimension(), directory, writer, flushInterval);
   }
 
   private static IndexWriter writer(Directory directory, OpenMode mode) throws IOException {
@@ -159,7 +162,7 @@ public final class LuceneLocation implements StoreLocation {
     } catch (LockObtainFailedException e) {
       throw new ImgestException(
           ErrorCode.STORE_BUSY,
-          "Cannot write to %s: another run is writing to it. Wait for that run; searches work meanwhile."
+          "Cannot write to %s: another run is writing to it. Wait for that run, or stop it if it is a worker; searches work meanwhile."
               .formatted(folder),
           e);
     } catch (IOException e) {

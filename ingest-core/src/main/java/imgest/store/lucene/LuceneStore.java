@@ -46,6 +46,7 @@ final class LuceneStore implements VectorStore {
   private static final int MIN_CANDIDATES = 200;
 
   private final StoreInfo info;
+  private final String identity;
   private final int indexedWidth;
   private final Directory directory;
   private final @Nullable IndexWriter writer;
@@ -54,6 +55,7 @@ final class LuceneStore implements VectorStore {
 
   LuceneStore(
       StoreInfo info,
+      String identity,
       int indexedWidth,
       Directory directory,
       @Nullable IndexWriter writer,
@@ -61,6 +63,7 @@ final class LuceneStore implements VectorStore {
       throws IOException {
     this.flushInterval = flushInterval;
     this.info = info;
+    this.identity = identity;
     this.indexedWidth = indexedWidth;
     this.directory = directory;
     this.writer = writer;
@@ -110,6 +113,26 @@ final class LuceneStore implements VectorStore {
   @Override
   public Cursor<StoredImage> list(String prefix) {
     return walk(prefix, RowDocument::image);
+  }
+
+  @Override
+  public List<StoredImage> page(String after, int limit) {
+    return read(
+        searcher -> {
+          IndexReader reader = searcher.getIndexReader();
+          PathWalk documents = new PathWalk(reader, "", after + '\0');
+          List<StoredImage> rows = new ArrayList<>();
+          int document = documents.next();
+          for (; document != PathWalk.END && rows.size() < limit; document = documents.next()) {
+            rows.add(RowDocument.image(reader, document));
+          }
+          return rows;
+        });
+  }
+
+  @Override
+  public String identity() {
+    return identity;
   }
 
   @Override
@@ -247,7 +270,7 @@ final class LuceneStore implements VectorStore {
 
   private <T> Cursor<T> walk(String prefix, Decoder<T> decoder) {
     IndexReader reader = reading(this::latest).getIndexReader();
-    PathWalk documents = reading(() -> new PathWalk(reader, prefix));
+    PathWalk documents = reading(() -> new PathWalk(reader, prefix, prefix));
     return new Lookahead<T>() {
       @Override
       protected @Nullable T fetch() {

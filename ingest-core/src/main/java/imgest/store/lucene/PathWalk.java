@@ -22,12 +22,13 @@ final class PathWalk {
   private @Nullable BytesRef path;
   private @Nullable PostingsEnum postings;
 
-  PathWalk(IndexReader reader, String prefix) throws IOException {
+  PathWalk(IndexReader reader, String prefix, String first) throws IOException {
     Terms terms = MultiTerms.getTerms(reader, RowDocument.PATH);
     this.prefix = new BytesRef(prefix);
     this.paths = terms == null ? TermsEnum.EMPTY : terms.iterator();
     this.live = MultiBits.getLiveDocs(reader);
-    this.path = paths.seekCeil(this.prefix) == TermsEnum.SeekStatus.END ? null : paths.term();
+    this.path =
+        paths.seekCeil(new BytesRef(first)) == TermsEnum.SeekStatus.END ? null : paths.term();
   }
 
   int next() throws IOException {

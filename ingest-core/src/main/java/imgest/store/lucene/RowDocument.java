@@ -112,7 +112,7 @@ final class RowDocument {
   static void stamps(LeafReader segment, String prefix, Consumer<StoredImage> action)
       throws IOException {
     BitSet documents = new BitSet(segment.maxDoc());
-    PathWalk walk = new PathWalk(segment, prefix);
+    PathWalk walk = new PathWalk(segment, prefix, prefix);
     for (int document = walk.next(); document != PathWalk.END; document = walk.next()) {
       documents.set(document);
     }

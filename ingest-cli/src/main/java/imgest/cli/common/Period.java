@@ -1,4 +1,4 @@
-package imgest.cli;
+package imgest.cli.common;
 
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine.TypeConversionException;
 
 /** A year, month, day, minute or second, as people type one. It starts with the year. */
-record Period(LocalDateTime start, LocalDateTime end) {
+public record Period(LocalDateTime start, LocalDateTime end) {
   private static final Pattern COMPACT = Pattern.compile("(\\d{4})(\\d{2})(\\d{2})?");
   private static final Pattern SPELT =
       Pattern.compile(
@@ -25,7 +25,7 @@ record Period(LocalDateTime start, LocalDateTime end) {
           ChronoUnit.MINUTES,
           ChronoUnit.SECONDS);
 
-  static Period parse(String typed) {
+  public static Period parse(String typed) {
     String text = java.text.Normalizer.normalize(typed, java.text.Normalizer.Form.NFKC).strip();
     Matcher parts =
         Stream.of(COMPACT, SPELT)

@@ -1,4 +1,4 @@
-package imgest.cli;
+package imgest.cli.common;
 
 import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
@@ -7,10 +7,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the fields of a JSON line, in order. */
-final class Fields {
+public final class Fields {
   private Fields() {}
 
-  static Map<String, @Nullable Object> of(@Nullable Object... namesAndValues) {
+  public static Map<String, @Nullable Object> of(@Nullable Object... namesAndValues) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     for (int i = 0; i < namesAndValues.length; i += 2) {
       fields.put(String.valueOf(namesAndValues[i]), namesAndValues[i + 1]);
@@ -19,7 +19,7 @@ final class Fields {
   }
 
   /** Adds every optional column, as null where the row has no value. */
-  static Map<String, @Nullable Object> with(
+  public static Map<String, @Nullable Object> with(
       Map<String, @Nullable Object> fields, Metadata metadata) {
     for (MetadataColumn column : MetadataColumn.ALL) {
       Object value = metadata.get(column);

@@ -1,0 +1,39 @@
+package imgest.bridge;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+
+/** Calls an object that implements the other class loader's copy of an interface. */
+public final class Bridge {
+  private Bridge() {}
+
+  public static <T> T adapt(Class<T> type, Object target) {
+    ClassLoader theirs = target.getClass().getClassLoader();
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) -> {
+              // Libraries find their services through it, and new threads inherit it.
+              ClassLoader ours = Thread.currentThread().getContextClassLoader();
+              Thread.currentThread().setContextClassLoader(theirs);
+              try {
+                return theirs
+                    .loadClass(method.getDeclaringClass().getName())
+                    .getMethod(method.getName(), method.getParameterTypes())
+                    .invoke(target, arguments);
+              } catch (InvocationTargetException e) {
+                // Scala throws checked exceptions undeclared, which a proxy would wrap without a
+                // word.
+                throw e.getCause() instanceof Exception checked
+                        && !(checked instanceof RuntimeException)
+                    ? new IllegalStateException(checked.getMessage(), checked)
+                    : requireNonNull(e.getCause());
+              } finally {
+                Thread.currentThread().setContextClassLoader(ours);
+              }
+            }));
+  }
+}

@@ -1,0 +1,115 @@
+package imgest.cli;
+
+import imgest.ImgestBuilder;
+import imgest.api.Location;
+import imgest.api.RunOptions;
+import imgest.api.RunOrigin;
+import imgest.api.RunReport;
+import imgest.api.UserFolders;
+import imgest.source.Locations;
+import imgest.source.PathList;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options and the report that `run` and `spark ingest` share. */
+abstract class IngestCommand extends BaseCommand {
+  private static final String STANDARD_INPUT = "-";
+
+  @Parameters(
+      paramLabel = "DIR",
+      description = "Folders to scan, with all below them, single files, or s3://BUCKET/PREFIX.")
+  private List<String> folders = List.of();
+
+  @Option(
+      names = "--from",
+      paramLabel = "FILE",
+      description = "Take the paths in this list, one a line; - is standard input.")
+  private @Nullable Path list;
+
+  @Mixin StoreOptions store;
+  @Mixin private ModelOptions model;
+
+  @Option(
+      names = "--export",
+      paramLabel = "PATH",
+      description =
+          "Also write this run's rows and report: .parquet, .jsonl, .csv, .npy, or a folder.")
+  private @Nullable Location export;
+
+  @Option(names = "--overwrite", description = "Let --export replace a file.")
+  private boolean overwrite;
+
+  @Option(
+      names = "--dry-run",
+      description = "Print what would be embedded or deleted, and change nothing.")
+  private boolean dryRun;
+
+  @Option(names = "--reembed", description = "Embed unchanged files too.")
+  private boolean reembed;
+
+  @Option(names = "--retry-failed", description = "Try files again that failed before.")
+  private boolean retryFailed;
+
+  @Mixin private ScanOptions scan;
+  @Mixin private DorisLoadOptions load;
+
+  List<Location> roots() {
+    // An unset shell variable would otherwise stand for the working folder.
+    if (folders.contains("")) {
+      throw wrongUsage("A folder's name is empty. Write . for the working folder.");
+    }
+    return folders.stream()
+        .filter(folder -> !folder.equals(STANDARD_INPUT))
+        .map(Locations::typed)
+        .toList();
+  }
+
+  ImgestBuilder configured(ImgestBuilder builder) {
+    return model.applyTo(store.applyTo(builder)).doris(load::applyTo);
+  }
+
+  int report(RunReport report) {
+    console().endProgress();
+    report.problems().forEach(console()::note);
+    print("summary", report.summary(), RunSummary.lines(report, dryRun));
+    if (!report.succeeded()) {
+      return Cli.FAILED;
+    }
+    return report.count(RunReport.Count.FAILED) > 0 ? Cli.FILES_FAILED : Cli.DONE;
+  }
+
+  /** Returns the options that say which files need work. */
+  RunOptions selection() {
+    return scan.toRunOptions().reembed(reembed).retryFailed(retryFailed);
+  }
+
+  RunOptions options(String origin) {
+    RunOptions options =
+        selection()
+            .export(export)
+            .overwrite(overwrite)
+            .dryRun(dryRun)
+            .origin(new RunOrigin(origin, Map.of()))
+            .stopWhen(cli().stop::isRaised);
+    if (folders.contains(STANDARD_INPUT) && list != null && !list.equals(Path.of("-"))) {
+      throw wrongUsage("Give one list: either - or --from FILE.");
+    }
+    Optional.ofNullable(folders.contains(STANDARD_INPUT) ? Path.of("-") : list)
+        .map(this::read)
+        .ifPresent(options::listed);
+    return options;
+  }
+
+  private List<Location> read(Path file) {
+    Path home = new UserFolders(cli().environment).home();
+    return file.equals(Path.of("-"))
+        ? new PathList("on standard input", null, home).read(console().input())
+        : new PathList(file.toString(), file.toAbsolutePath().getParent(), home).read(file);
+  }
+}

@@ -1,0 +1,54 @@
+package imgest.cli;
+
+import imgest.Imgest;
+import imgest.Wiring;
+import imgest.api.RunOptions;
+import imgest.cluster.Executor;
+import imgest.cluster.SparkIngest;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "ingest",
+    description =
+        "Does what `run` does, on Spark's executors. With --export or --iceberg it needs no store.",
+    footer = {
+      "  imgest spark ingest s3://bucket/photos --store prod.demo.images",
+      "  spark-submit imgest-spark.jar ingest /mnt/photos --export /mnt/vectors"
+    })
+final class SparkIngestCommand extends IngestCommand {
+  @Option(
+      names = "--iceberg",
+      paramLabel = "TABLE",
+      description = "Write to this Iceberg table, CATALOG.NAMESPACE.TABLE, instead of a store.")
+  private String iceberg = "";
+
+  @Mixin private SparkOptions spark;
+
+  @Override
+  public Integer call() {
+    if (!iceberg.isEmpty() && typedValue("--store").isPresent()) {
+      throw wrongUsage(
+          "Give either --iceberg or --store. `imgest spark sync` copies from one to the other.");
+    }
+    if (!(cli().platform instanceof InSpark.Driver driver)) {
+      Wiring checked = configured(builder()).wiring();
+      checked.close();
+      return AddOn.await(
+          spark.submit(arguments(), checked.settings().encoder().threads(), cli().environment),
+          process -> {});
+    }
+    RunOptions options = options("spark");
+    boolean hasStore = store.isNamed() || options.export() == null;
+    return report(
+        new SparkIngest(arguments(), roots(), options, iceberg, hasStore, spark.settings())
+            .run(configured(builder()), driver.engine(), driver.tables()));
+  }
+
+  /** What an executor takes from the command line. Lists and exports are the driver's business. */
+  Executor.Setup setup(Map<String, String> environment) {
+    return new Executor.Setup(configured(Imgest.builder().environment(environment)), selection());
+  }
+}

@@ -1,0 +1,115 @@
+package imgest.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
+import imgest.cluster.SyncSettings;
+import imgest.workflow.Arguments;
+import imgest.workflow.Host;
+import imgest.workflow.Manifest;
+import imgest.workflow.Operator;
+import imgest.workflow.Parameter;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code imgest spark sync} as a step. Its parameters are that command's options. */
+final class SyncOperator implements Operator {
+  private static final String NAME = "iceberg_to_doris";
+
+  private static Stream<String> scriptParameters() {
+    return SyncSettings.VARIABLES.keySet().stream()
+        .filter(option -> !option.contains("password"))
+        .map(option -> option.replace('-', '_'));
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<Parameter> parameters() {
+    return Stream.concat(
+            scriptParameters().map(Parameter::text),
+            Stream.of(
+                Parameter.number("doris_query_port", port -> {}),
+                Parameter.flag("incremental"),
+                Parameter.text("state_dir"),
+                Parameter.text("master"),
+                Parameter.text("conf")))
+        .toList();
+  }
+
+  @Override
+  public Optional<String> follows() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void checkBeforehand(Arguments arguments, Host host) {
+    Map<String, String> given = new HashMap<>();
+    arguments.values().forEach((name, value) -> given.put(name.replace('_', '-'), value));
+    new SyncSettings(given, arguments.number("doris_query_port").orElse(9030), host.environment());
+  }
+
+  @Override
+  public Result run(Arguments arguments, @Nullable Manifest input, Path output, Host host) {
+    List<String> words = new ArrayList<>(List.of("spark", "sync", "--json"));
+    arguments
+        .values()
+        .forEach(
+            (name, value) -> {
+              switch (name) {
+                case "incremental" -> words.add("--incremental=" + arguments.flag(name));
+                case "conf" ->
+                    value
+                        .lines()
+                        .map(String::strip)
+                        .filter(line -> !line.isEmpty())
+                        .forEach(line -> words.add("--conf=" + line));
+                default -> words.add("--" + name.replace('_', '-') + "=" + value);
+              }
+            });
+    ProcessBuilder command =
+        Cli.read(SparkSyncCommand.class, words, host.environment())
+            .submit(words, host.environment());
+    Map<String, Object> report = new LinkedHashMap<>();
+    int exitCode =
+        AddOn.await(
+            command.redirectOutput(ProcessBuilder.Redirect.PIPE), process -> read(process, report));
+    if (exitCode != 0) {
+      throw new ImgestException(
+          exitCode == Cli.WRONG_USAGE ? ErrorCode.INVALID_ARGUMENT : ErrorCode.STEP_FAILED,
+          NAME + " failed, as said above.");
+    }
+    Manifest.write(output, NAME, report, lines -> {});
+    return new Result(
+        report, "copied %s rows to %s".formatted(report.get("rows"), report.get("target")));
+  }
+
+  private static void read(Process process, Map<String, Object> report) {
+    try (BufferedReader out = process.inputReader(UTF_8)) {
+      for (String line :
+          out.lines().filter(text -> text.startsWith("{\"type\":\"sync\"")).toList()) {
+        report.putAll(
+            new ObjectMapper().readValue(line, new TypeReference<Map<String, Object>>() {}));
+        report.remove("type");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package imgest.cli.web;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import imgest.StoredRows;
+import imgest.api.ImageRow;
+import imgest.api.ImgestException;
+import imgest.api.StoredImage;
+import imgest.cli.common.Fields;
+import io.javalin.http.Context;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The table's rows, and their pictures. */
+final class RowRoutes {
+  private static final int MAX_ROWS = 500;
+  private static final int MAX_VALUES = 16;
+  private static final int MAX_SIDE = 1280;
+  private static final long CACHED_BYTES = 64 << 20;
+
+  /** How long a changed file may show as it was, where its row records no time. */
+  private static final Duration FRESH = Duration.ofMinutes(5);
+
+  private final StoredRows rows;
+  private final Turns decoder = new Turns();
+  private final Cache<Size, byte[]> thumbnails =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_BYTES)
+          .<Size, byte[]>weigher((size, jpeg) -> jpeg.length)
+          .expireAfterWrite(FRESH)
+          .build();
+
+  private record Size(StoredRows.Picture picture, int side) {}
+
+  RowRoutes(StoredRows rows) {
+    this.rows = rows;
+  }
+
+  void list(Context request) {
+    Question question = new Question(request, "after", "limit", "values");
+    int limit = question.number("limit", 50, 1, MAX_ROWS);
+    int values = question.number("values", 0, 0, MAX_VALUES);
+    List<StoredImage> found = rows.page(question.text("after").orElse(""), limit + 1);
+    List<StoredImage> page = found.stream().limit(limit).toList();
+    Map<String, float[]> starts = new HashMap<>();
+    if (values > 0) {
+      for (ImageRow row : rows.of(page.stream().map(StoredImage::path).toList())) {
+        starts.put(
+            rows.localPath(row),
+            Arrays.copyOf(row.vector(), Math.min(values, row.vector().length)));
+      }
+    }
+    List<Map<String, @Nullable Object>> listed = new ArrayList<>();
+    for (StoredImage row : page) {
+      Map<String, @Nullable Object> fields =
+          Fields.with(Fields.of("path", row.path()), row.metadata());
+      if (values > 0) {
+        fields.put("embedding_start", starts.getOrDefault(row.path(), new float[0]));
+      }
+      listed.add(fields);
+    }
+    request.json(
+        Fields.of(
+            "rows", listed, "next", found.size() > limit ? page.get(limit - 1).path() : null));
+  }
+
+  void one(Context request) {
+    String path = new Question(request, "path").required("path");
+    ImageRow row = rows.of(List.of(path)).stream().findFirst().orElseThrow(Refusal::noRow);
+    request.json(
+        Fields.with(
+            Fields.of("path", rows.localPath(row), "embedding", row.vector()), row.metadata()));
+  }
+
+  void thumbnail(Context request) {
+    Question question = new Question(request, "path", "size");
+    int side = question.number("size", 320, 16, MAX_SIDE);
+    Size size = new Size(rows.picture(question.required("path")).orElseThrow(Refusal::noRow), side);
+    byte[] jpeg = thumbnails.getIfPresent(size);
+    if (jpeg == null) {
+      try {
+        jpeg = decoder.take(() -> rows.thumbnail(size.picture(), side));
+      } catch (ImgestException e) {
+        throw new Refusal(
+            404,
+            "no_picture",
+            "Cannot show that picture: %s. If its volume is mounted elsewhere, use --path-map."
+                .formatted(e.getMessage()));
+      }
+      thumbnails.put(size, jpeg);
+    }
+    request.header("Cache-Control", "private, max-age=10").contentType("image/jpeg").result(jpeg);
+  }
+}

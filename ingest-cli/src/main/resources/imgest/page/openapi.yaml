@@ -1,0 +1,391 @@
+openapi: 3.1.0
+info:
+  title: imgest
+  version: "1"
+  description: |
+    The API of `imgest serve`. Paths are as the server's machine sees them. An answer may gain fields
+    in a later release; a request with an unknown field is refused.
+
+    The routes under /api take 64 requests at once, and answer 429 beyond that. A body may be 32 MiB,
+    JSON 1 MiB, and a text 10,000 characters. A POST also takes its fields in the query string.
+security:
+  - {}
+  - token: []
+paths:
+  /api/search:
+    get:
+      operationId: searchByTextOrPath
+      summary: Finds the rows nearest to a text, or to a stored row. Give one of the two.
+      parameters:
+        - {name: text, in: query, schema: {type: string, maxLength: 10000}}
+        - {name: path, in: query, description: The path of a row., schema: {type: string}}
+        - $ref: "#/components/parameters/k"
+        - $ref: "#/components/parameters/folder"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/min_score"
+      responses:
+        "200": {$ref: "#/components/responses/Hits"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: search
+      summary: Finds the rows nearest to one of a text, a stored row, a vector or an uploaded picture.
+      parameters:
+        - $ref: "#/components/parameters/k"
+        - $ref: "#/components/parameters/folder"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/min_score"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                text: {type: string, maxLength: 10000}
+                path: {type: string}
+                vector: {$ref: "#/components/schemas/Vector"}
+                k: {type: integer, minimum: 1, maximum: 1000}
+                folder: {type: string}
+                since: {type: string}
+                until: {type: string}
+                min_score: {type: number, minimum: -1, maximum: 1}
+          application/octet-stream: {schema: {$ref: "#/components/schemas/File"}}
+          multipart/form-data: {schema: {$ref: "#/components/schemas/Form"}}
+      responses:
+        "200": {$ref: "#/components/responses/Hits"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/embed:
+    post:
+      operationId: embed
+      summary: Gives the unit vector of a text or a picture, as wide as the store.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [text]
+              properties:
+                text: {type: string, maxLength: 10000}
+          application/octet-stream: {schema: {$ref: "#/components/schemas/File"}}
+          multipart/form-data: {schema: {$ref: "#/components/schemas/Form"}}
+      responses:
+        "200":
+          description: The vector.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [dimension, embedding]
+                properties:
+                  dimension: {type: integer}
+                  embedding: {$ref: "#/components/schemas/Vector"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/rows:
+    get:
+      operationId: listRows
+      summary: Lists a page of rows, in the order of their stored paths.
+      parameters:
+        - {name: after, in: query, description: The "next" of the page before., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
+        - name: values
+          in: query
+          description: How many of each vector's first values to give, as embedding_start.
+          schema: {type: integer, minimum: 0, maximum: 16, default: 0}
+      responses:
+        "200":
+          description: The page. On the last one, next is null.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rows, next]
+                properties:
+                  rows: {type: array, items: {$ref: "#/components/schemas/Row"}}
+                  next: {type: [string, "null"]}
+        default: {$ref: "#/components/responses/Error"}
+  /api/row:
+    get:
+      operationId: getRow
+      summary: Gives one row, with its vector.
+      parameters:
+        - {name: path, in: query, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The row.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Row", required: [embedding]}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/thumbnail:
+    get:
+      operationId: getThumbnail
+      summary: Gives a small JPEG of a file that has a row. Any other path is a 404.
+      parameters:
+        - {name: path, in: query, required: true, schema: {type: string}}
+        - name: size
+          in: query
+          description: The longer side, at most.
+          schema: {type: integer, minimum: 16, maximum: 1280, default: 320}
+      responses:
+        "200":
+          description: The picture.
+          content:
+            image/jpeg: {schema: {$ref: "#/components/schemas/File"}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/duplicates:
+    get:
+      operationId: listDuplicates
+      summary: Lists groups of copies, largest first. The result is kept until a refresh.
+      parameters:
+        - {name: min_score, in: query, schema: {type: number, minimum: -1, maximum: 1, default: 0.93}}
+        - {name: refresh, in: query, schema: {type: boolean, default: false}}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 20}}
+      responses:
+        "200":
+          description: A page of groups, each with its first 100 paths.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [min_score, started_at, total, groups]
+                properties:
+                  min_score: {type: number}
+                  started_at: {type: string, format: date-time}
+                  total: {type: integer}
+                  groups:
+                    type: array
+                    items:
+                      type: object
+                      required: [identical, score, size, paths]
+                      properties:
+                        identical: {type: boolean}
+                        score: {type: number}
+                        size: {type: integer}
+                        paths: {type: array, items: {type: string}}
+        "202":
+          description: They are being looked for. Ask again, without refresh.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  min_score: {type: number}
+                  started_at: {type: string, format: date-time}
+        default: {$ref: "#/components/responses/Error"}
+  /api/status:
+    get:
+      operationId: getStatus
+      summary: Describes the store and the worker.
+      responses:
+        "200":
+          description: The last four fields are left out while the store is out of reach.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [store, ready, read_only, roots]
+                properties:
+                  store: {type: string}
+                  ready: {type: boolean}
+                  problem: {type: [string, "null"]}
+                  text_search: {type: [boolean, "null"], description: Null until the model has loaded.}
+                  read_only: {type: boolean}
+                  roots: {type: array, items: {type: string}}
+                  waiting_files: {type: integer}
+                  run_id: {type: [string, "null"], description: The worker's run in progress.}
+                  kind: {type: string}
+                  rows: {type: integer}
+                  dimension: {type: integer}
+                  model: {type: [string, "null"]}
+        default: {$ref: "#/components/responses/Error"}
+  /api/runs:
+    get:
+      operationId: listRuns
+      summary: Lists the records of runs on this store, newest first, without their failed files.
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 20}}
+      responses:
+        "200":
+          description: The records.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [runs]
+                properties:
+                  runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: startRun
+      summary: Queues a run over the watched folders, or over one below them. It never deletes.
+      description: Up to 8 runs wait. A server without --watch answers 403.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                path: {type: string}
+                retry_failed: {type: boolean}
+                reembed: {type: boolean}
+      responses:
+        "202":
+          description: It is queued, and has a record.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [run_id]
+                properties:
+                  run_id: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /api/runs/{id}:
+    get:
+      operationId: getRun
+      summary: Gives one run's record, with its first 1,000 failed files.
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The record.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Run", required: [failures]}}
+        default: {$ref: "#/components/responses/Error"}
+  /healthz:
+    get:
+      operationId: isAlive
+      summary: Passes while the process answers, also when the store is away.
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Error"}
+  /readyz:
+    get:
+      operationId: isReady
+      summary: Passes once the model has been loaded, while the store answers. Otherwise 503.
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Error"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Gives the metrics, for Prometheus.
+      responses:
+        "200":
+          description: The text format.
+          content:
+            text/plain: {schema: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: Needed if the server was given one.}
+  parameters:
+    k: {name: k, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 10}}
+    folder: {name: folder, in: query, description: Only rows under it., schema: {type: string}}
+    since: {name: since, in: query, description: Only pictures taken from this date on., schema: {type: string}}
+    until: {name: until, in: query, description: Only pictures taken up to its end., schema: {type: string}}
+    min_score: {name: min_score, in: query, schema: {type: number, minimum: -1, maximum: 1}}
+  responses:
+    Ok:
+      description: It passes.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [status]
+            properties:
+              status: {const: ok}
+    Hits:
+      description: The best first.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [hits]
+            properties:
+              hits: {type: array, items: {$ref: "#/components/schemas/Row", required: [score]}}
+    Error:
+      description: |
+        400 a wrong field, 401 no token, 403 a foreign Host or Origin or a run that is not allowed,
+        404 no such thing, 409 a model that does not fit the store, 413 too large, 422 not a picture
+        or beyond the model, 429 busy (see Retry-After), 503 the store or the model is out of reach.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [code, message]
+            properties:
+              code: {type: string, examples: [invalid_argument, busy, bad_image, store_unavailable]}
+              message: {type: string, description: The cause and the remedy.}
+  schemas:
+    Vector: {type: array, items: {type: number}}
+    File: {type: string, format: binary}
+    Form:
+      type: object
+      description: One file, under any name.
+      properties:
+        image: {$ref: "#/components/schemas/File"}
+    Row:
+      type: object
+      description: A value is null where the table has no column for it.
+      required: [path]
+      properties:
+        path: {type: string}
+        score: {type: number, description: The cosine of a hit.}
+        embedding: {$ref: "#/components/schemas/Vector"}
+        embedding_start: {$ref: "#/components/schemas/Vector"}
+        file_size: {type: [integer, "null"]}
+        file_mtime_ms: {type: [integer, "null"]}
+        content_hash: {type: [string, "null"]}
+        image_width: {type: [integer, "null"]}
+        image_height: {type: [integer, "null"]}
+        image_format: {type: [string, "null"]}
+        captured_at: {type: [string, "null"]}
+        embedding_model: {type: [string, "null"]}
+    Run:
+      type: object
+      required: [format, run_id, origin, state, started_at, parameters, problems]
+      properties:
+        format: {const: 1}
+        run_id: {type: string}
+        origin: {type: string, examples: [command, workflow, worker, http, library]}
+        state: {enum: [queued, running, succeeded, failed, stopped, interrupted]}
+        store: {type: string}
+        started_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+        ended_at: {type: [string, "null"], format: date-time}
+        done: {type: integer}
+        total: {type: integer, description: The files found to need work so far.}
+        parameters: {type: object}
+        scanned: {type: integer}
+        embedded: {type: integer}
+        reused: {type: integer}
+        unchanged: {type: integer}
+        skipped: {type: integer}
+        failed: {type: integer}
+        known_failed: {type: integer}
+        missing: {type: integer}
+        deleted: {type: integer}
+        planned: {type: integer}
+        skipped_by_kind: {type: object}
+        seconds: {type: number}
+        stage_seconds: {type: object}
+        export: {type: string}
+        problems: {type: array, items: {type: string}}
+        failures: {$ref: "#/components/schemas/Failures"}
+        known_failures: {$ref: "#/components/schemas/Failures", description: The first 100 that failed before.}
+    Failures:
+      type: array
+      items:
+        type: object
+        required: [path, reason]
+        properties:
+          path: {type: string}
+          reason: {type: string}

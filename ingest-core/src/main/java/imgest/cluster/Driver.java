@@ -1,0 +1,225 @@
+package imgest.cluster;
+
+import imgest.Ingestion;
+import imgest.Wiring;
+import imgest.api.ErrorCode;
+import imgest.api.ImageRow;
+import imgest.api.ImgestException;
+import imgest.api.Listener;
+import imgest.api.MetadataColumn;
+import imgest.api.RunOptions;
+import imgest.api.RunReport;
+import imgest.api.RunReport.Count;
+import imgest.api.StoreInfo;
+import imgest.api.VectorSpace;
+import imgest.api.VectorStore;
+import imgest.pipeline.Coordination;
+import imgest.pipeline.PathSet;
+import imgest.pipeline.RunRecorder;
+import imgest.source.Roots;
+import imgest.store.StoreRecord;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes an ingest through its stages. It holds counts, samples and failures, but never all paths.
+ */
+final class Driver {
+  /** A lost executor costs at most this many files a core. */
+  private static final int FILES_A_TASK = 5000;
+
+  private static final int FEWEST_FILES_A_TASK = 8;
+  private static final int WAVES = 4;
+  private static final int ROWS_A_CHECK = 100_000;
+
+  private final Wiring wiring;
+  private final Job job;
+  private final Roots source;
+  private final RunOptions options;
+  private final Ingestion ingestion;
+  private final Datasets datasets;
+  private final @Nullable IcebergTarget iceberg;
+  private final Listener listener;
+  private final Coordination run;
+
+  Driver(
+      Wiring wiring,
+      Job job,
+      Roots source,
+      RunOptions options,
+      Ingestion ingestion,
+      RunRecorder recorder,
+      Datasets datasets,
+      @Nullable IcebergTarget iceberg) {
+    this.wiring = wiring;
+    this.job = job;
+    this.source = source;
+    this.options = options;
+    this.ingestion = ingestion;
+    this.datasets = datasets;
+    this.iceberg = iceberg;
+    this.listener = wiring.listener();
+    this.run = new Coordination(source, options, ingestion.state(), listener, recorder);
+  }
+
+  RunReport run() {
+    Exporting export = new Exporting(options, job.runId(), wiring.storage());
+    ingestion.existing().ifPresent(this::check);
+    try {
+      Survey survey = new Survey(job, datasets, this::hear);
+      Survey.Result listed = survey.list(source);
+      Survey.Result compared =
+          survey.compare(
+              listed,
+              stored(survey),
+              options.retryFailed() ? Map.of() : ingestion.state().defects(options));
+      Findings scan = listed.findings();
+      long missing = compared.findings().items(Item.Kind.MISSING);
+      run.scanned(
+          compared.findings().rowsByRoot.keySet(),
+          scan.witnesses,
+          scan.emptyFolders,
+          scan.danglingLinks,
+          datasets.missing(compared.items(), missing));
+      long files = compared.findings().items(Item.Kind.FILE);
+      if (options.dryRun()) {
+        datasets.stream(compared.items(), Item.Kind.FILE)
+            .forEach(file -> listener.planned(file.key(), file.remark()));
+        run.add(Map.of(Count.PLANNED, files), Map.of(), Map.of());
+      } else if (files > 0) {
+        embed(datasets.select(compared.items(), Item.Kind.FILE), files, export);
+      }
+      prune(compared, missing);
+    } catch (Datasets.Stopped e) {
+      if (options.export() != null) {
+        listener.warning("The export is incomplete, and has no report.");
+      }
+      run.stopped();
+      return run.report(null);
+    }
+    return run.report(export.finish(ingestion.existing().map(VectorStore::info), run.reportJson()));
+  }
+
+  private void check(VectorStore store) {
+    if (store.keepsDuplicates()
+        && datasets
+            .engine()
+            .setting("spark.speculation")
+            .filter(value -> Boolean.parseBoolean(value.strip()))
+            .isPresent()) {
+      throw new ImgestException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Cannot write to %s with speculation: on a DUPLICATE KEY table, two attempts at once delete each other's rows. Set spark.speculation=false."
+              .formatted(store.info().location()));
+    }
+  }
+
+  private Optional<Survey.Result> stored(Survey survey) {
+    Optional<StoreInfo> table = ingestion.existing().map(VectorStore::info);
+    if (table.isEmpty()) {
+      return Optional.of(new Survey.Result(datasets.of(List.of(), 1), new Findings()));
+    }
+    if (!table
+            .get()
+            .columns()
+            .containsAll(List.of(MetadataColumn.FILE_SIZE, MetadataColumn.FILE_MTIME_MS))
+        && !options.skipExisting()) {
+      listener.notice(
+          "The table records no sizes and times, so files that have a row are embedded again."
+              + " --skip-existing leaves them.");
+    }
+    return Optional.ofNullable(iceberg).map(target -> survey.sift(target.stored(), source));
+  }
+
+  private void hear(Findings task) {
+    run.add(task.counts, task.skipped, task.seconds);
+    task.unreadable.forEach(run::unreadable);
+    task.failed.forEach(run::failed);
+    task.failedBefore.forEach(run::failedBefore);
+  }
+
+  private void embed(Object planned, long files, Exporting export) {
+    VectorSpace space = ingestion.prepare().space();
+    VectorStore store = ingestion.writable();
+    check(store);
+    // The driver needed it only to check or make the table.
+    wiring.models().close();
+    boolean writesHere = !job.store().isEmpty() && !job.loadsIntoDoris();
+    boolean needsRows = writesHere || iceberg != null || export.isOneFile();
+    Routing routing =
+        Routing.byHash(datasets.tasks(files, FILES_A_TASK, FEWEST_FILES_A_TASK, WAVES));
+    Object spread = datasets.route(planned, routing);
+    Map<String, String> record = new StoreRecord(store.info().dimension(), space).toFields();
+    Object embedded =
+        datasets.map(
+            spread,
+            new Embedding(
+                job,
+                record,
+                store.info().columns(),
+                export.shareAmong(routing.partitions()),
+                needsRows));
+    Object results = needsRows ? datasets.engine().keep(embedded) : embedded;
+    if (!job.loadsIntoDoris() && needsRows) {
+      listener.notice("The rows are written at the end, so a job that is stopped keeps none");
+    }
+    // A row counts only once it is stored.
+    Map<Count, Long> unwritten = new EnumMap<>(Count.class);
+    run.advance(files, 0);
+    datasets.run(
+        results,
+        task -> {
+          long done =
+              task.failed.size() + task.counts.values().stream().mapToLong(count -> count).sum();
+          if (!job.loadsIntoDoris()) {
+            task.counts.forEach((count, rows) -> unwritten.merge(count, rows, Long::sum));
+            task.counts.clear();
+          }
+          hear(task);
+          run.advance(0, done);
+        });
+    Iterable<ImageRow> rows =
+        () -> Executor.mapped(datasets.stream(results, Item.Kind.ROW).iterator(), Item::row);
+    export.take(rows);
+    if (iceberg != null) {
+      iceberg.upsert(datasets.select(results, Item.Kind.ROW));
+    } else if (writesHere) {
+      rows.forEach(row -> store.upsert(List.of(row)));
+      store.flush();
+    } else if (store.keepsDuplicates()) {
+      long repaired =
+          datasets.run(datasets.map(spread, new Repairing(job)), task -> {}).items(Item.Kind.ROW);
+      if (repaired > 0) {
+        listener.notice(
+            "Repaired " + repaired + " paths that a retried task had left with several rows");
+      }
+    }
+    run.add(unwritten, Map.of(), Map.of());
+  }
+
+  private void prune(Survey.Result compared, long missing) {
+    Routing routing = Routing.byHash(datasets.tasks(missing, ROWS_A_CHECK, FEWEST_FILES_A_TASK, 1));
+    Object gone =
+        datasets
+            .engine()
+            .keep(
+                datasets.map(
+                    datasets.route(datasets.select(compared.items(), Item.Kind.MISSING), routing),
+                    new Confirming(job)));
+    long rows = compared.findings().rowsByRoot.values().stream().mapToLong(count -> count).sum();
+    Optional<PathSet> doomed =
+        run.conclude(
+            missing,
+            () -> datasets.missing(gone, datasets.run(gone, task -> {}).items(Item.Kind.MISSING)),
+            rows);
+    if (doomed.isPresent() && iceberg != null) {
+      iceberg.delete(datasets.select(gone, Item.Kind.MISSING));
+      run.deleted(doomed.get().size());
+    } else if (doomed.isPresent()) {
+      run.delete(doomed.get(), ingestion.writable());
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package imgest.cluster;
+
+import imgest.ImgestBuilder;
+import imgest.Ingestion;
+import imgest.Wiring;
+import imgest.api.CarriedFailure;
+import imgest.api.DorisOptions;
+import imgest.api.RunOptions;
+import imgest.api.StoreLocation;
+import imgest.api.VectorStore;
+import imgest.source.FileNames;
+import imgest.source.Locations;
+import imgest.source.Roots;
+import imgest.source.Storage;
+import imgest.store.StoreRecord;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Spliterators;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.StreamSupport;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.SerializationUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the tasks of one job share in one process: the model, the connections and a state folder.
+ */
+public final class Executor {
+  private static final Map<String, Executor> BY_JOB = new ConcurrentHashMap<>();
+
+  final Job job;
+  final RunOptions options;
+  final Roots roots;
+
+  private final Setup setup;
+  private final Path state;
+  private final Wiring reading;
+  private final Queue<Ingestion> idle = new ConcurrentLinkedQueue<>();
+  private @Nullable Wiring writing;
+
+  /** A command line's settings. */
+  public record Setup(ImgestBuilder builder, RunOptions options) {}
+
+  /** Reads a command line as the driver did. */
+  public interface Commands {
+    Setup read(List<String> arguments, Map<String, String> environment);
+  }
+
+  private Executor(Job job, Step.Task task) {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.putAll(job.variables());
+    this.job = job;
+    this.setup = task.commands().read(job.arguments(), environment);
+    this.options = setup.options().workingFolder(FileNames.path(job.workingFolder()));
+    this.state = temporaryFolder();
+    setup
+        .builder()
+        .stateDir(state)
+        .threads(task.cores())
+        .pathMap(job.paths())
+        .doris(DorisOptions::withoutPasswordFile);
+    Optional.ofNullable(job.variables().get("IMGEST_CA_FILE"))
+        .filter(file -> !file.isEmpty())
+        .ifPresent(file -> setup.builder().doris(doris -> doris.caFile(Path.of(file))));
+    this.reading =
+        setup.builder().store(job.store().isEmpty() ? state.toString() : job.store()).wiring();
+    this.roots = reading.source(job.roots().stream().map(Locations::of).toList(), options);
+  }
+
+  static Executor of(Job job, Step.Task task) {
+    return BY_JOB.computeIfAbsent(job.runId(), id -> new Executor(job, task));
+  }
+
+  /** Does one task. */
+  public static Iterator<Object[]> work(
+      byte[] step,
+      Iterator<Object[]> items,
+      int partition,
+      int cores,
+      BooleanSupplier ended,
+      Commands commands) {
+    Iterator<Item> results =
+        CarriedFailure.during(
+            () ->
+                SerializationUtils.<Step>deserialize(step)
+                    .apply(
+                        mapped(items, Item::new),
+                        new Step.Task(partition, cores, ended, commands)));
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return CarriedFailure.during(results::hasNext);
+      }
+
+      @Override
+      public Object[] next() {
+        return results.next().cells();
+      }
+    };
+  }
+
+  static <A, B> Iterator<B> mapped(Iterator<A> items, Function<A, B> change) {
+    return StreamSupport.stream(Spliterators.spliteratorUnknownSize(items, 0), false)
+        .map(change)
+        .iterator();
+  }
+
+  private static Path temporaryFolder() {
+    try {
+      Path folder = Files.createTempDirectory("imgest-executor-");
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(folder.toFile())));
+      return folder;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Storage storage() {
+    return reading.storage();
+  }
+
+  /** An embedded store that this machine cannot see looks empty, which only costs work. */
+  Optional<VectorStore> open(StoreLocation.Access access) {
+    return reading.location().open(access);
+  }
+
+  /** Lends a pipeline's state to one task. The store's record is the driver's. */
+  <T> T withIngestion(Map<String, String> record, Function<Ingestion, T> work) {
+    Ingestion ingestion = idle.poll();
+    if (ingestion == null) {
+      ingestion =
+          new Ingestion(
+              writing(record).withState(state.resolve(UUID.randomUUID().toString())), options);
+    }
+    try {
+      ingestion.state().load(Optional.empty());
+      return work.apply(ingestion);
+    } finally {
+      idle.add(ingestion);
+    }
+  }
+
+  private synchronized Wiring writing(Map<String, String> fields) {
+    if (writing == null) {
+      StoreRecord record = StoreRecord.fromFields(fields, job.store());
+      Wiring wiring =
+          setup.builder().model(record.space().model()).wiring().vouchedFor(record.space());
+      writing = job.loadsIntoDoris() ? wiring : wiring.at(new Elsewhere(job.runId(), record));
+    }
+    return writing;
+  }
+}

@@ -1,0 +1,80 @@
+package imgest.cluster;
+
+import imgest.pipeline.KnownFailure;
+import imgest.source.Roots;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The first half of an ingest: lists the roots, and compares them with the table. */
+record Survey(Job job, Datasets datasets, Consumer<Findings> listener) {
+  private static final int FOLDERS_A_TASK = 1000;
+  private static final int FILES_A_TASK = 200_000;
+  private static final int FEWEST_FILES_A_TASK = 100;
+
+  /** A dataset, and what its tasks found. */
+  record Result(Object items, Findings findings) {}
+
+  Result list(Roots roots) {
+    Findings all = new Findings();
+    List<Item> named = new ArrayList<>();
+    try {
+      Listing.scan(roots.namedOnly(), List.of(), Item.NAMED, named::add, all);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Datasets.Stopped();
+    }
+    listener.accept(all);
+    all.items.put(Item.Kind.FILE, (long) named.size());
+    Object files = datasets.of(named, named.size() / FOLDERS_A_TASK);
+    Object folders =
+        datasets.of(
+            job.roots().stream().map(root -> Item.of(Item.Kind.FOLDER, root)).toList(),
+            job.roots().size());
+    for (long count = job.roots().size(); count > 0; ) {
+      Object level = datasets.engine().keep(datasets.map(folders, new Listing(job)));
+      Findings found = datasets.run(level, listener);
+      all.add(found);
+      files = datasets.engine().union(files, datasets.select(level, Item.Kind.FILE));
+      count = found.items(Item.Kind.FOLDER);
+      folders =
+          datasets.route(
+              datasets.select(level, Item.Kind.FOLDER),
+              Routing.byHash(datasets.tasks(count, FOLDERS_A_TASK, 1, 2)));
+    }
+    return new Result(files, all);
+  }
+
+  /** Narrows a table's rows to those of this run. */
+  Result sift(Object rows, Roots roots) {
+    Object kept =
+        datasets
+            .engine()
+            .keep(datasets.map(rows, new Sifting(job, new HashSet<>(roots.namedFiles()))));
+    return new Result(datasets.select(kept, Item.Kind.STORED), datasets.run(kept, listener));
+  }
+
+  /**
+   * Each task reads its own range of keys from the store, unless the rows are given as a dataset.
+   */
+  Result compare(Result listed, Optional<Result> stored, Map<String, KnownFailure> defects) {
+    long items =
+        listed.findings().items(Item.Kind.FILE)
+            + stored.map(rows -> rows.findings().items(Item.Kind.STORED)).orElse(0L);
+    long tasks = datasets.tasks(items, FILES_A_TASK, FEWEST_FILES_A_TASK, 1);
+    Routing routing =
+        stored.isPresent()
+            ? Routing.byHash(tasks)
+            : Routing.byRange(tasks, listed.findings().sample);
+    Object both =
+        stored
+            .map(rows -> datasets.engine().union(listed.items(), rows.items()))
+            .orElse(listed.items());
+    Comparing step = new Comparing(job, stored.isPresent() ? null : routing, defects);
+    Object compared = datasets.engine().keep(datasets.map(datasets.route(both, routing), step));
+    return new Result(compared, datasets.run(compared, listener));
+  }
+}

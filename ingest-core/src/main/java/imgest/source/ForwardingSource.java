@@ -1,0 +1,54 @@
+package imgest.source;
+
+import imgest.api.ImageSource;
+import java.util.Collection;
+import java.util.List;
+
+/** A source that is another, but for what a subclass changes. */
+public abstract class ForwardingSource implements ImageSource {
+  private final ImageSource source;
+
+  protected ForwardingSource(ImageSource source) {
+    this.source = source;
+  }
+
+  @Override
+  public List<String> roots() {
+    return source.roots();
+  }
+
+  @Override
+  public Collection<String> namedFiles() {
+    return source.namedFiles();
+  }
+
+  @Override
+  public boolean covers(String path) {
+    return source.covers(path);
+  }
+
+  @Override
+  public void scan(Visitor visitor) throws InterruptedException {
+    source.scan(visitor);
+  }
+
+  @Override
+  public byte[] read(String path, long maxBytes) {
+    return source.read(path, maxBytes);
+  }
+
+  @Override
+  public int readers(int cores) {
+    return source.readers(cores);
+  }
+
+  @Override
+  public boolean isGone(String path) {
+    return source.isGone(path);
+  }
+
+  @Override
+  public String describe(String path) {
+    return source.describe(path);
+  }
+}

@@ -1,0 +1,31 @@
+package imgest.workflow;
+
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+
+/**
+ * A setting of an operator.
+ *
+ * @param check throws {@link ImgestException} for a value that cannot be used
+ */
+public record Parameter(String name, boolean required, Consumer<String> check) {
+  public static Parameter required(String name) {
+    return new Parameter(name, true, value -> {});
+  }
+
+  public static Parameter text(String name) {
+    return checked(name, value -> {});
+  }
+
+  public static Parameter checked(String name, Consumer<String> check) {
+    return new Parameter(name, false, check);
+  }
+
+  public static Parameter number(String name, IntConsumer check) {
+    return checked(name, value -> check.accept(Arguments.number(name, value)));
+  }
+
+  public static Parameter flag(String name) {
+    return checked(name, value -> Arguments.flag(name, value));
+  }
+}

@@ -1,0 +1,72 @@
+package imgest.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import imgest.api.Metadata;
+import imgest.api.StoredImage;
+import imgest.api.VectorStore;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RoutingTest {
+  /** The table has doubles, and keys that Java and UTF-8 sort differently. */
+  @Test
+  void theRangesTogetherReadEachRowUnderAPrefixOnce() {
+    Random random = new Random(7);
+    List<String> letters = List.of("a", "b", "/", "\uFF01", "😀");
+    for (int round = 0; round < 300; round++) {
+      List<String> distinct =
+          Stream.generate(
+                  () ->
+                      "/"
+                          + random
+                              .ints(3, 0, 5)
+                              .mapToObj(letters::get)
+                              .collect(Collectors.joining())
+                          + "x")
+              .limit(60)
+              .distinct()
+              .toList();
+      List<String> keys =
+          Stream.concat(distinct.stream(), distinct.stream().limit(10))
+              .sorted(Routing.UTF8_ORDER)
+              .toList();
+      VectorStore store =
+          (VectorStore)
+              Proxy.newProxyInstance(
+                  getClass().getClassLoader(),
+                  new Class<?>[] {VectorStore.class},
+                  (proxy, page, from) ->
+                      keys.stream()
+                          .filter(key -> Routing.UTF8_ORDER.compare(key, (String) from[0]) > 0)
+                          .limit((Integer) from[1])
+                          .map(key -> new StoredImage(key, Metadata.NONE))
+                          .toList());
+      Routing routing =
+          Routing.byRange(
+              1 + random.nextInt(6),
+              distinct.stream().skip(5).collect(Collectors.toMap(key -> key, key -> 1.0)));
+      String prefix = List.of("/", "/a", "/😀").get(round % 3);
+
+      List<String> read = new ArrayList<>();
+      for (int range = 0; range < routing.partitions(); range++) {
+        int own = range;
+        routing.forEachRow(
+            store,
+            range,
+            prefix,
+            2 + random.nextInt(4),
+            row -> {
+              assertThat(routing.partitionOf(row.path())).isEqualTo(own);
+              read.add(row.path());
+            });
+      }
+      assertThat(read).isEqualTo(keys.stream().filter(key -> key.startsWith(prefix)).toList());
+    }
+  }
+}
