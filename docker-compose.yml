@@ -3,6 +3,11 @@
 #   docker compose up -d --wait
 #   ./imgest run examples/images --store 'doris://root@127.0.0.1/demo/images?be=127.0.0.1'
 #
+# With a worker that ingests the volume image_data, and shows it at http://127.0.0.1:8080:
+#
+#   export IMGEST_TOKEN=$(openssl rand -hex 16)
+#   docker compose --profile worker up -d --build --wait
+#
 # The host needs `sysctl -w vm.max_map_count=2000000`. `be=` is there because the FE names the BE by
 # its address in this network, which Docker Desktop does not route.
 
@@ -39,6 +44,43 @@ services:
     networks:
       doris:
         ipv4_address: 172.28.90.3
+
+  worker:
+    profiles: [worker]
+    image: imgest:cpu
+    build:
+      context: .
+      target: cpu
+    depends_on:
+      fe:
+        condition: service_healthy
+    environment:
+      IMGEST_STORE: doris://root@172.28.90.2/demo/images
+      IMGEST_DIM: "4096"
+      IMGEST_TOKEN:
+      HF_ENDPOINT:
+    ports:
+      - 127.0.0.1:8080:8080
+    volumes:
+      - image_data:/image_data
+      - output_image:/output_image
+      - model_cache:/cache
+      - worker_data:/data
+    read_only: true
+    # Native libraries are unpacked here.
+    tmpfs:
+      - /tmp:exec
+    stop_grace_period: 30s
+    restart: unless-stopped
+    networks:
+      doris:
+        ipv4_address: 172.28.90.4
+
+volumes:
+  image_data:
+  output_image:
+  model_cache:
+  worker_data:
 
 networks:
   doris:
