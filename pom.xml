@@ -161,6 +161,7 @@
       </activation>
       <modules>
         <module>ingest-testkit</module>
+        <module>ingest-spark</module>
       </modules>
       <dependencies>
         <dependency>
@@ -265,6 +266,12 @@
     </profile>
 
     <!-- The launcher builds a platform's module at its first use. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>ingest-spark</module>
+      </modules>
+    </profile>
 
     <!-- One profile a platform picks the native libraries. -->
     <profile>
