@@ -162,6 +162,7 @@
       <modules>
         <module>ingest-testkit</module>
         <module>ingest-spark</module>
+        <module>ingest-flink</module>
       </modules>
       <dependencies>
         <dependency>
@@ -270,6 +271,12 @@
       <id>spark</id>
       <modules>
         <module>ingest-spark</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>flink</id>
+      <modules>
+        <module>ingest-flink</module>
       </modules>
     </profile>
 
