@@ -163,6 +163,7 @@
         <module>ingest-testkit</module>
         <module>ingest-spark</module>
         <module>ingest-flink</module>
+        <module>ingest-platform-tests</module>
       </modules>
       <dependencies>
         <dependency>

@@ -1,0 +1,217 @@
+package imgest.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import imgest.testkit.doris.ServerKind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SparkIngestIT extends PlatformTestBase {
+  private Result spark(Object... options) throws Exception {
+    return packaged("spark", "ingest", "--json", List.of(options));
+  }
+
+  private static List<String> pathsIn(Path folder) throws Exception {
+    List<String> paths = new ArrayList<>();
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        ResultSet rows =
+            duck.createStatement().executeQuery("SELECT images FROM '" + folder + "/*.parquet'")) {
+      while (rows.next()) {
+        paths.add(rows.getString(1));
+      }
+    }
+    return paths;
+  }
+
+  @Test
+  void doesWhatRunDoesThroughACatalogThatOnlyTheDriverReads() throws Exception {
+    start(ServerKind.APACHE);
+    Path password =
+        Files.writeString(home.resolve("password"), environment.remove("DORIS_PASSWORD"));
+    imgest(
+            "catalog",
+            "add",
+            "c",
+            "--user",
+            "ingest",
+            "--password-file",
+            password,
+            "--query",
+            "127.0.0.1:" + doris.queryPort(),
+            "--http",
+            "127.0.0.1:" + doris.feHttpPort())
+        .exits(0);
+    environment.put("IMGEST_STORE", "c.default.t");
+    for (int i = 0; i < 300; i++) {
+      Files.createDirectories(images.resolve("d" + i % 3 + "/深" + i % 7));
+      change("d" + i % 3 + "/深" + i % 7 + "/" + i + ".png");
+    }
+    Files.createSymbolicLink(images.resolve("d0/loop"), images);
+    Files.writeString(images.resolve("bad.png"), "not a picture");
+    Files.writeString(images.resolve("notes.txt"), "");
+
+    Result first =
+        spark(images, "--dim", 64).exits(3).counts("scanned=313 embedded=312 skipped=1 failed=1");
+    assertThat(first.json("failed"))
+        .singleElement()
+        .satisfies(line -> assertThat(line.get("path").asText()).endsWith("bad.png"));
+    run().exits(0).counts("scanned=313 unchanged=312 skipped=1 known_failed=1");
+
+    change("house.png");
+    Files.move(images.resolve("red-heart.jpg"), images.resolve("z.jpg"));
+    assertThat(
+            spark(images, "--prune", "--dry-run").exits(0).json("planned").stream()
+                .map(line -> line.get("reason").asText()))
+        .containsExactlyInAnyOrder("changed", "new", "delete");
+    spark(images, "--prune")
+        .exits(0)
+        .counts("scanned=313 embedded=1 reused=1 unchanged=310 skipped=1 known_failed=1 deleted=1");
+    assertThat(imgest("status").out()).containsPattern("spark +succeeded");
+
+    Files.delete(images.resolve("bad.png"));
+    assertEqualsACleanRun();
+    Files.move(images, home.resolve("unmounted"));
+    Files.createDirectory(images);
+    spark(images, "--prune", "--max-delete", "100%")
+        .exits(1)
+        .says("volume is mounted", "Nothing was deleted");
+    assertThat(rows()).hasSize(312);
+  }
+
+  @Test
+  void anExecutorThatIsKilledCostsNoRowAndDoublesNone() throws Exception {
+    start(ServerKind.APACHE_4_0);
+    environment.put("IMGEST_STORE", store);
+    // Relative to the driver's working folder, which is not the executors'.
+    environment.put("IMGEST_PATH_MAP", "images=/volume");
+    Files.copy(images.resolve("house.png"), images.resolve("left-out.png"));
+    for (int i = 0; i < 1500; i++) {
+      change(i + ".png");
+    }
+    Child job =
+        launch(
+            "spark",
+            "ingest",
+            images,
+            "--json",
+            "--master",
+            "local-cluster[2,1,1024]",
+            "--exclude",
+            "images/left-out.png",
+            "--load-rows",
+            20,
+            "--export",
+            home.resolve("out"));
+    eventually(
+        () ->
+            !job.process().isAlive()
+                || doris.loads().stream()
+                        .filter(load -> load.headers().containsKey("label"))
+                        .count()
+                    > 25);
+    List<ProcessHandle> executors =
+        job.process()
+            .descendants()
+            .filter(
+                process ->
+                    process
+                        .info()
+                        .commandLine()
+                        .orElse("")
+                        .contains("CoarseGrainedExecutorBackend"))
+            .toList();
+    assertThat(executors).as(Files.readString(job.err())).hasSize(2);
+    executors.get(0).destroyForcibly();
+    // As if a load of the dead executor had landed after its retry.
+    assertThat(rows()).hasSizeLessThan(1500);
+    eventually(() -> rows().size() > 1000);
+    for (Map<String, Object> stored : rows().subList(0, 300)) {
+      doris.execute(
+          "INSERT INTO `default`.t (images, embedding) VALUES ('%s', %s)"
+              .formatted(stored.get("images"), Arrays.toString((float[]) stored.get("embedding"))));
+    }
+
+    Result result = job.result().exits(0).says("Repaired");
+    JsonNode summary = result.json("summary").get(0);
+    assertThat(summary.get("embedded").asInt() + summary.get("reused").asInt()).isEqualTo(1512);
+    assertThat(pathsIn(Path.of(summary.get("export").asText())))
+        .hasSize(1512)
+        .doesNotHaveDuplicates();
+    assertThat(Path.of(summary.get("export").asText())).isDirectoryNotContaining("glob:**.tmp");
+    Files.delete(images.resolve("left-out.png"));
+    environment.put("IMGEST_PATH_MAP", images + "=/volume");
+    assertEqualsACleanRun();
+
+    spark(images, "--conf", "spark.speculation=true").exits(2).says("speculation", "DUPLICATE");
+  }
+
+  @Test
+  void needsNoDorisForAFileAnEmbeddedStoreOrAnIcebergTable() throws Exception {
+    Path file = home.resolve("rows.jsonl");
+    spark(images, "--export", file, "--dim", 64).exits(0).counts("scanned=12 embedded=12");
+    assertThat(home.resolve(".local/share/imgest")).doesNotExist();
+    spark(images.resolve("outdoors"), images.resolve("house.png"), "--dim", 64)
+        .exits(0)
+        .counts("scanned=5 embedded=5");
+    run("--export", home.resolve("rest.jsonl")).counts("scanned=12 embedded=7 unchanged=5");
+    imgest("export", home.resolve("all.jsonl")).exits(0);
+    assertThat(Files.readAllLines(file))
+        .containsExactlyInAnyOrderElementsOf(Files.readAllLines(home.resolve("all.jsonl")));
+
+    try (Lake lake = new Lake(Files.createDirectory(home.resolve("lake")))) {
+      List<Object> options =
+          List.of(
+              images,
+              "--iceberg",
+              "lake.db.images",
+              lake.options().get(0),
+              lake.options().get(1),
+              lake.options().get(2),
+              "--prune");
+      spark(options.toArray()).exits(0).counts("scanned=12 embedded=12");
+      change("house.png");
+      Files.delete(images.resolve("red-heart.jpg"));
+      spark(options.toArray()).exits(0).counts("scanned=11 embedded=1 unchanged=10 deleted=1");
+
+      run("--prune").exits(0);
+      Map<String, float[]> expected = rows(new Object[0]);
+      JsonNode table = lake.sql("SELECT * FROM lake.db.images");
+      assertThat(table)
+          .hasSize(11)
+          .allSatisfy(
+              row ->
+                  assertThat(Arrays.copyOf(vector(row), 64))
+                      .containsExactly(expected.get(row.get("images").asText()), within(1e-5f)));
+      environment.put("IMGEST_MODEL", OTHER_MODEL);
+      spark(options.toArray()).exits(1).says("holds vectors of");
+    }
+  }
+
+  @Test
+  void readsABucketIntoTheReferenceTableAndExportsToIt() throws Exception {
+    SeaweedFs s3 = SeaweedFs.get();
+    String bucket = s3.bucketOf(images, environment);
+    start(ServerKind.BAIDU);
+    doris.createReferenceTable("default");
+    environment.put("IMGEST_STORE", doris.storeUri("ingest", "default", "test_only_image"));
+    String root = "s3://" + bucket + "/in";
+
+    spark(root, "--exclude", "*.jpg", "--export", "s3://" + bucket + "/out")
+        .exits(0)
+        .counts("scanned=7 embedded=7 skipped=5");
+    assertThat(s3.keys(bucket, "out/")).hasSize(2).anyMatch(key -> key.endsWith("/_report.json"));
+    spark(root, "--skip-existing").exits(0).counts("scanned=12 embedded=5 unchanged=7");
+    imgest("move", root, images).exits(0);
+    assertEqualsACleanRun();
+  }
+}
