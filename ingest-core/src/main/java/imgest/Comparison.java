@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 record Comparison(Settings settings, StateFolder state) {
   Agreement run(Path folder, int limit, Model model, Encoder tried) {
     if (Models.isAddress(model.name())) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot compare a model behind HTTP: it does not run here. Name a local one with"
               + " --model.");
     }

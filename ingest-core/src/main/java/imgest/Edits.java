@@ -1,5 +1,6 @@
 package imgest;
 
+import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.Shard;
 import imgest.api.StoreLocation;
@@ -23,7 +24,7 @@ record Edits(Settings settings, StoreLocation location, StateFolder state, boole
     String oldStart = start(from);
     String newStart = start(to);
     if (isWithin(oldStart, newStart) || isWithin(newStart, oldStart)) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot move %s to %s: one lies within the other. Move it to a third path first."
               .formatted(Locations.text(from), Locations.text(to)));
     }

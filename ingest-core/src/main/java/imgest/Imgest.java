@@ -228,7 +228,7 @@ public final class Imgest implements AutoCloseable {
   /** Embeds up to this many of a folder's images with these settings and with the reference's. */
   public Agreement compare(Path folder, int limit) {
     if (limit < 1 || limit > 1000) {
-      throw invalid(
+      throw ImgestException.invalid(
           "Cannot compare %s images. Give --limit a number from 1 to 1000.".formatted(limit));
     }
     return new Comparison(settings, wiring.state())
@@ -274,9 +274,5 @@ public final class Imgest implements AutoCloseable {
         ErrorCode.STORE_NOT_FOUND,
         "There is no store at %s. Check --store, or create it with `imgest run FOLDER`."
             .formatted(location.name()));
-  }
-
-  static ImgestException invalid(String message) {
-    return new ImgestException(ErrorCode.INVALID_ARGUMENT, message);
   }
 }

@@ -2,6 +2,7 @@ package imgest;
 
 import imgest.api.DorisOptions;
 import imgest.api.Engine;
+import imgest.api.ImgestException;
 import imgest.api.Internal;
 import imgest.api.Listener;
 import imgest.api.ModelApi;
@@ -109,7 +110,7 @@ public final class ImgestBuilder {
 
   private static String instruction(String option, String value) {
     if (value.length() > MAX_INSTRUCTION) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot use an %s of over %s characters. Shorten it.".formatted(option, MAX_INSTRUCTION));
     }
     return filled(option, value);
@@ -118,7 +119,7 @@ public final class ImgestBuilder {
   /** Shrinks pictures to this many tokens of 32x32 pixels. Default: the store's, else 1800. */
   public ImgestBuilder maxImageTokens(int value) {
     if (value < 4 || value > MAX_IMAGE_TOKENS) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot use --max-image-tokens %s. Give a number from 4 to %s."
               .formatted(value, MAX_IMAGE_TOKENS));
     }
@@ -211,7 +212,8 @@ public final class ImgestBuilder {
   @Internal
   public Wiring wiring() {
     if (trustModel && model == null) {
-      throw Imgest.invalid("Cannot trust a model that is not named. Add --model to --trust-model.");
+      throw ImgestException.invalid(
+          "Cannot trust a model that is not named. Add --model to --trust-model.");
     }
     Path state = stateDir != null ? stateDir : new UserFolders(environment).state();
     return Wiring.of(
@@ -232,7 +234,7 @@ public final class ImgestBuilder {
 
   private static String filled(String option, String value) {
     if (value.isBlank()) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot use an empty %s. Give it a value, or leave it out.".formatted(option));
     }
     return value;
@@ -240,7 +242,7 @@ public final class ImgestBuilder {
 
   private static int within(String option, int value, int max) {
     if (value < 1 || value > max) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot use %s %s. Give a number from 1 to %s.".formatted(option, value, max));
     }
     return value;

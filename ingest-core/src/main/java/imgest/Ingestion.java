@@ -2,6 +2,7 @@ package imgest;
 
 import imgest.api.Encoder;
 import imgest.api.ImageSource;
+import imgest.api.ImgestException;
 import imgest.api.Internal;
 import imgest.api.Location;
 import imgest.api.RunOptions;
@@ -48,14 +49,15 @@ public final class Ingestion implements AutoCloseable {
 
   public static void requireUsable(List<Location> roots, RunOptions options) {
     if (options.reembed() && options.skipExisting()) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot use --reembed with --skip-existing: they contradict each other. Drop one.");
     }
     if (roots.isEmpty() && options.listed().isEmpty()) {
-      throw Imgest.invalid("Cannot run on nothing. Name a folder or file, or a list with --from.");
+      throw ImgestException.invalid(
+          "Cannot run on nothing. Name a folder or file, or a list with --from.");
     }
     if (options.prune() && options.listed().isPresent()) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot use --prune with --from: a list does not show what is gone. Prune in a run over"
               + " the folder.");
     }
@@ -65,7 +67,8 @@ public final class Ingestion implements AutoCloseable {
                 root instanceof Location.Local local
                     && StoreLocations.looksLikeAnAddress(root.toString())
                     && Files.notExists(local.path()))) {
-      throw Imgest.invalid("Cannot scan an address as if it were a folder. Put --store before it.");
+      throw ImgestException.invalid(
+          "Cannot scan an address as if it were a folder. Put --store before it.");
     }
   }
 

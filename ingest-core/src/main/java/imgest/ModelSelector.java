@@ -48,7 +48,7 @@ public final class ModelSelector implements AutoCloseable {
             .or(() -> store.flatMap(unrecorded -> state.lastModel()))
             .orElseGet(Models::defaultName);
     if (settings.model() == null && Models.isAddress(name)) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "The store was filled through %1$s, and imgest contacts only hosts that you name. Add --model '%1$s'."
               .formatted(name));
     }
@@ -69,12 +69,12 @@ public final class ModelSelector implements AutoCloseable {
     Model whole = resolve(store);
     ModelSettings asked = settings.asked();
     if (!(asked.instruction() + asked.queryInstruction()).isEmpty() && !whole.isInstructed()) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot give %s an instruction: it takes none. Leave that out, or name a Qwen3-VL-Embedding model."
               .formatted(whole.name()));
     }
     if (asked.maxImageTokens() > 0 && !whole.hasTokenCap()) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot use --max-image-tokens with %s: it sees every picture at one size. Leave it out."
               .formatted(whole.name()));
     }

@@ -47,7 +47,8 @@ public final class Queries {
 
   static Function<Encoder, float[]> ofText(String text) {
     if (text.isBlank()) {
-      throw Imgest.invalid("Cannot embed an empty text. Give some words, or --image FILE.");
+      throw ImgestException.invalid(
+          "Cannot embed an empty text. Give some words, or --image FILE.");
     }
     return encoder -> encoder.embedText(text);
   }

@@ -1,6 +1,7 @@
 package imgest;
 
 import imgest.api.Hit;
+import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.MetadataColumn;
 import imgest.api.RowFilter;
@@ -44,7 +45,7 @@ record Searches(VectorStore store, PathMap paths) {
                         new RowFilter(prefix, options.capturedFrom(), options.capturedBefore()))
                 .toList();
     if (filters.get(0).hasDates() && !store.info().columns().contains(MetadataColumn.CAPTURED_AT)) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot search by date: %s has no captured_at column. Leave the dates out, or add a nullable DATETIME of that name and run with --reembed."
               .formatted(store.info().location()));
     }
@@ -53,7 +54,7 @@ record Searches(VectorStore store, PathMap paths) {
 
   private float[] fitted(float[] vector, int k) {
     if (k < 1 || k > Imgest.MAX_HITS) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot return %s hits. Ask for 1 to %s with -k.".formatted(k, Imgest.MAX_HITS));
     }
     StoreInfo info = store.info();
@@ -62,7 +63,7 @@ record Searches(VectorStore store, PathMap paths) {
     float[] padded = modelWide && vector.length < width ? Vectors.padded(vector, width) : vector;
     Optional<String> defect = Vectors.defect(padded, width);
     if (defect.isPresent()) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot search for that: " + defect.get() + ". Embed it with the store's model.");
     }
     return Vectors.normalised(padded);

@@ -65,7 +65,7 @@ final class SpaceGuard {
   int newWidth(Model model) {
     int modelWidth = model.dimension();
     if (settings.dimension() != 0 && settings.dimension() < modelWidth) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot use --dim %s: the model gives %s dimensions, and was not trained to be cut%s. Use %s or more."
               .formatted(
                   settings.dimension(),

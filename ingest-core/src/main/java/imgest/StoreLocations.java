@@ -1,5 +1,6 @@
 package imgest;
 
+import imgest.api.ImgestException;
 import imgest.api.StoreLocation;
 import imgest.api.UserFolders;
 import imgest.catalog.Catalog;
@@ -39,7 +40,7 @@ final class StoreLocations {
     Matcher scheme = URI_SCHEME.matcher(store);
     if (scheme.lookingAt()) {
       if (!scheme.group(1).equalsIgnoreCase("doris")) {
-        throw Imgest.invalid(
+        throw ImgestException.invalid(
             "Cannot use a %s:// store. Give --store a folder, or doris://user@host:9030/db/table."
                 .formatted(scheme.group(1)));
       }
@@ -51,7 +52,7 @@ final class StoreLocations {
           settings);
     }
     if (looksLikeAnAddress(store)) {
-      throw Imgest.invalid(
+      throw ImgestException.invalid(
           "Cannot use that --store: it looks like a mistyped address. Write"
               + " doris://user@host:9030/db/table, or ./NAME for a folder.");
     }

@@ -74,12 +74,12 @@ public final class Worker implements AutoCloseable {
     Ingestion.requireUsable(plan.roots(), plan.options());
     Roots source = wiring.source(plan.roots(), plan.options());
     if (!source.namedFiles().isEmpty()) {
-      throw Imgest.invalid("Cannot watch a single file. Give --watch its folder.");
+      throw ImgestException.invalid("Cannot watch a single file. Give --watch its folder.");
     }
     Location export = plan.options().export();
     if (export != null) {
       if (ExportTarget.isFile(export)) {
-        throw Imgest.invalid(
+        throw ImgestException.invalid(
             "Cannot export a worker's many runs to one file. Give --export a folder.");
       }
       ExportTarget.of(export, ExportTarget.IfExists.REFUSE, wiring.storage());

@@ -2,7 +2,6 @@ package imgest.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.catalog.Catalog;
 import imgest.catalog.PasswordSource;
@@ -79,7 +78,7 @@ final class ConnectionOptions {
 
   Catalog create(String name, Cli cli) {
     if (query == null) {
-      throw invalid(
+      throw ImgestException.invalid(
           "Cannot add a catalog without an address. Give the FE's with --query HOST:9030.");
     }
     PasswordSource password =
@@ -126,13 +125,14 @@ final class ConnectionOptions {
             .filter(given -> given)
             .count()
         > 1) {
-      throw invalid(
+      throw ImgestException.invalid(
           "Cannot take the password in two ways. Give one of --password-env, --password-file and"
               + " --password-stdin.");
     }
     if (passwordVariable != null) {
       if (!passwordVariable.matches("[A-Za-z_]\\w*")) {
-        throw invalid("Cannot use that --password-env. Give the variable's name, without a $.");
+        throw ImgestException.invalid(
+            "Cannot use that --password-env. Give the variable's name, without a $.");
       }
       return Optional.of(new PasswordSource(Kind.VARIABLE, passwordVariable));
     }
@@ -143,9 +143,5 @@ final class ConnectionOptions {
     return passwordFromInput
         ? Optional.of(new PasswordSource(Kind.SAVED, console.readPassword()))
         : Optional.empty();
-  }
-
-  private static ImgestException invalid(String message) {
-    return new ImgestException(ErrorCode.INVALID_ARGUMENT, message);
   }
 }

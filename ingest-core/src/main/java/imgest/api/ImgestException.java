@@ -33,6 +33,11 @@ public final class ImgestException extends RuntimeException {
     return requireNonNull(super.getMessage());
   }
 
+  @Internal
+  public static ImgestException invalid(String message) {
+    return new ImgestException(ErrorCode.INVALID_ARGUMENT, message);
+  }
+
   /** Returns the innermost cause, which is the one that says what happened. */
   @Internal
   public static Throwable rootOf(Throwable error) {

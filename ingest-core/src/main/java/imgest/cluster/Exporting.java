@@ -23,13 +23,8 @@ final class Exporting {
 
   /** Fails at once if it could not be written. */
   Exporting(RunOptions options, String runId, Storage storage) {
-    Location place = options.dryRun() ? null : options.export();
     this.storage = storage;
-    this.target =
-        place == null
-            ? null
-            : ExportTarget.of(place, ExportTarget.IfExists.replacing(options.overwrite()), storage)
-                .forRun(runId);
+    this.target = ExportTarget.ofRun(options, runId, storage);
   }
 
   boolean isOneFile() {

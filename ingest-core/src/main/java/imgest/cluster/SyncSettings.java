@@ -2,7 +2,6 @@ package imgest.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.store.doris.Cluster;
 import imgest.store.doris.DorisAddress;
@@ -87,7 +86,7 @@ public final class SyncSettings {
     this.dateColumn = day == null ? "" : name("date-column");
     this.dorisCatalog = text("doris-catalog");
     if (queryPort < 1 || queryPort > 65_535) {
-      throw invalid(
+      throw ImgestException.invalid(
           "Cannot use --doris-query-port "
               + queryPort
               + ". Give the FE's MySQL port, usually 9030.");
@@ -107,7 +106,7 @@ public final class SyncSettings {
             .map(name -> "--" + name + " (" + VARIABLES.get(name) + ")")
             .toList();
     if (!missing.isEmpty()) {
-      throw invalid(
+      throw ImgestException.invalid(
           "Cannot sync without "
               + String.join(", ", missing)
               + ". Give each as an option, or as its variable.");
@@ -132,12 +131,9 @@ public final class SyncSettings {
             Integer.parseInt(parts.group(3)));
       }
     } catch (DateTimeException e) {
-      throw invalid("There is no such day as --biz-date " + typed + ". Write yyyy-MM-dd.");
+      throw ImgestException.invalid(
+          "There is no such day as --biz-date " + typed + ". Write yyyy-MM-dd.");
     }
-    throw invalid("Cannot read --biz-date " + typed + ". Write yyyy-MM-dd.");
-  }
-
-  static ImgestException invalid(String message) {
-    return new ImgestException(ErrorCode.INVALID_ARGUMENT, message);
+    throw ImgestException.invalid("Cannot read --biz-date " + typed + ". Write yyyy-MM-dd.");
   }
 }

@@ -30,7 +30,7 @@ record SyncTarget(SyncSettings settings, Listener listener) {
       Optional<TableDescription> table = describe(client);
       table.ifPresent(found -> compare(columns, found));
       if (startsOver
-          && table.filter(found -> !found.keyModel().name().startsWith("UNIQUE")).isPresent()
+          && table.filter(found -> !found.keyModel().isUnique()).isPresent()
           && client.hasRows(address.database(), address.table())) {
         throw new ImgestException(
             ErrorCode.STATE_UNAVAILABLE,

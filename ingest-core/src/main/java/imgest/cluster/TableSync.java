@@ -45,7 +45,7 @@ public record TableSync(
 
   public Report run(SparkEngine engine, IcebergTables tables) {
     if (Boolean.parseBoolean(conf.get("doris.sink.enable-2pc"))) {
-      throw SyncSettings.invalid(
+      throw ImgestException.invalid(
           "Cannot use doris.sink.enable-2pc: labels already keep a load from landing twice. Leave"
               + " it out.");
     }
@@ -54,7 +54,7 @@ public record TableSync(
             "doris.sink.batch.size", "doris.sink.max-retries", "doris.sink.retry.interval.ms")) {
       if (!conf.getOrDefault(name, "1")
           .matches(name.endsWith("size") ? "[1-9]\\d{0,8}" : "\\d{1,9}")) {
-        throw SyncSettings.invalid(
+        throw ImgestException.invalid(
             "Cannot use that " + name + ". Give a whole number, and a batch at least one row.");
       }
     }
@@ -137,7 +137,7 @@ public record TableSync(
 
   private static ImgestException noSuchColumn(
       String names, String option, Map<String, String> all) {
-    return SyncSettings.invalid(
+    return ImgestException.invalid(
         "The Iceberg table has no column %s. Give %s some of: %s."
             .formatted(names, option, String.join(", ", all.keySet())));
   }
@@ -161,7 +161,7 @@ public record TableSync(
           case "string" -> "%1$s LIKE '%2$s%%' OR %1$s = '%4$s'";
           case "int" -> "%1$s = %4$s";
           default ->
-              throw SyncSettings.invalid(
+              throw ImgestException.invalid(
                   "Cannot pick a day by %s, which is %s. Give --date-column a date, a timestamp, a string, or an int of yyyyMMdd."
                       .formatted(column.getKey(), column.getValue()));
         };

@@ -3,10 +3,12 @@ package imgest.export;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.MetadataColumn;
+import imgest.api.RunOptions;
 import imgest.source.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where an export goes. The suffix picks the format: {@code .parquet}, {@code .jsonl}, {@code .csv}
@@ -47,6 +49,14 @@ public final class ExportTarget {
         ? new ExportTarget(
             new BucketDestination(object, FileFormat.of(object).orElse(null), ifExists, storage))
         : of(((Location.Local) place).path(), ifExists);
+  }
+
+  /** Returns where a run's rows go, or null if it exports none. */
+  public static @Nullable ExportTarget ofRun(RunOptions options, String runId, Storage storage) {
+    Location place = options.export();
+    return place == null || options.dryRun()
+        ? null
+        : of(place, IfExists.replacing(options.overwrite()), storage).forRun(runId);
   }
 
   /** Says whether the suffix makes it one file, and not a folder. */

@@ -2,7 +2,6 @@ package imgest.pipeline;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.ImageRow;
-import imgest.api.Location;
 import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
@@ -10,6 +9,7 @@ import imgest.api.StoreInfo;
 import imgest.api.VectorStore;
 import imgest.export.Export;
 import imgest.export.ExportTarget;
+import imgest.export.ReportFile;
 import imgest.source.Storage;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +25,7 @@ final class RunExport implements AutoCloseable {
   RunExport(RunOptions options, String runId, Storage storage) {
     this.runId = runId;
     this.evenIfEmpty = !options.origin().isAWorkers();
-    Location place = options.dryRun() ? null : options.export();
-    ExportTarget.IfExists ifExists = ExportTarget.IfExists.replacing(options.overwrite());
-    this.target = place == null ? null : ExportTarget.of(place, ifExists, storage).forRun(runId);
+    this.target = ExportTarget.ofRun(options, runId, storage);
   }
 
   void open(StoreInfo store) {
@@ -56,10 +54,9 @@ final class RunExport implements AutoCloseable {
   }
 
   static String json(RunReport report) {
-    ObjectNode fields = RunLog.JSON.createObjectNode().put("format", 1);
-    fields.setAll(RunLog.JSON.<ObjectNode>valueToTree(report.summary()));
+    ObjectNode fields = RunLog.JSON.valueToTree(report.summary());
     fields.set("failures", RunLog.JSON.valueToTree(report.failures()));
-    return fields.toPrettyString() + "\n";
+    return ReportFile.text(fields);
   }
 
   @Override

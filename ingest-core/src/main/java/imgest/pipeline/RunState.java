@@ -120,12 +120,12 @@ public final class RunState implements AutoCloseable {
   Optional<String> knownDefect(SourceFile file, RunOptions options) {
     return failures
         .get(file.path())
-        .filter(
-            note ->
-                note.stamp().equals(file.stamp())
-                    && (note.decoder() == ImageDecoder.REVISION
-                        || note.decoder() == limits(options)))
+        .filter(note -> note.stamp().equals(file.stamp()) && wouldRecur(note.decoder(), options))
         .map(Note::reason);
+  }
+
+  private static boolean wouldRecur(int decoder, RunOptions options) {
+    return decoder == ImageDecoder.REVISION || decoder == limits(options);
   }
 
   /** Returns whether this is news. */
@@ -170,10 +170,7 @@ public final class RunState implements AutoCloseable {
   /** Returns the failures that would only happen again, by path. */
   public Map<String, KnownFailure> defects(RunOptions options) {
     return failures().stream()
-        .filter(
-            failure ->
-                knownDefect(new SourceFile(failure.path(), failure.stamp(), true), options)
-                    .isPresent())
+        .filter(failure -> wouldRecur(failure.decoder(), options))
         .collect(Collectors.toMap(KnownFailure::path, failure -> failure));
   }
 

@@ -252,10 +252,7 @@ final class FolderWalk {
   }
 
   static SourceFile found(Path file, String key, BasicFileAttributes attributes) {
-    return new SourceFile(
-        key,
-        new FileStamp(attributes.size(), attributes.lastModifiedTime().toMillis()),
-        Files.isReadable(file));
+    return new SourceFile(key, LocalFiles.stamp(attributes), Files.isReadable(file));
   }
 
   private static Finding unreadable(Path path, IOException error) {

@@ -1,14 +1,20 @@
 package imgest.source;
 
 import imgest.api.ErrorCode;
+import imgest.api.FileStamp;
 import imgest.api.ImgestException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 
 /** Reads an image file whole, once, for both its hash and its pixels. */
 public final class LocalFiles {
   private LocalFiles() {}
+
+  static FileStamp stamp(BasicFileAttributes attributes) {
+    return new FileStamp(attributes.size(), attributes.lastModifiedTime().toMillis());
+  }
 
   public static ImgestException tooLarge(long maxBytes) {
     return new ImgestException(

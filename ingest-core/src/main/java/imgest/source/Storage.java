@@ -53,7 +53,7 @@ public final class Storage implements AutoCloseable {
       return Optional.of(
               Files.readAttributes(((Location.Local) file).path(), BasicFileAttributes.class))
           .filter(BasicFileAttributes::isRegularFile)
-          .map(found -> new FileStamp(found.size(), found.lastModifiedTime().toMillis()));
+          .map(LocalFiles::stamp);
     } catch (IOException e) {
       return Optional.empty();
     }

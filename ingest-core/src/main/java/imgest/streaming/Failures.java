@@ -30,14 +30,14 @@ final class Failures {
         "the query gives (%s), and the table has (%s)"
             .formatted(String.join(", ", values), String.join(", ", columns));
     if (columns.size() != values.size()) {
-      throw Statement.invalid(
+      throw ImgestException.invalid(
           "The columns for %s differ in number: %s. Select one value for each, or list the columns after the table's name."
               .formatted(table, both));
     }
     List<String> wanted = columns.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     List<String> given = values.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     if (!wanted.equals(given) && given.containsAll(wanted)) {
-      throw Statement.invalid(
+      throw ImgestException.invalid(
           "The columns for %s differ in order: %s. Select them in the table's order, or list them after its name."
               .formatted(table, both));
     }
@@ -62,7 +62,7 @@ final class Failures {
         .findFirst()
         .map(
             found ->
-                Statement.invalid(
+                ImgestException.invalid(
                     "The columns for %s differ in %s. %s The query gives %s, and the table has %s. Mend the query, with a CAST if need be."
                         .formatted(
                             found.group(1),
@@ -74,7 +74,7 @@ final class Failures {
 
   private static ImgestException classify(String all, String reason, String cluster) {
     if (NOT_FOUND.matcher(reason).find() && !reason.contains("Column")) {
-      return Statement.invalid(
+      return ImgestException.invalid(
           reason
               + ". Check the name and its letter case, and the user's privilege: Doris hides what"
               + " it may not use.");
@@ -82,7 +82,7 @@ final class Failures {
     if (all.matches(
             "(?s).*(SqlParserException|ValidationException|SqlValidatorException|CalciteContext).*")
         && !all.contains("org.apache.doris")) {
-      return Statement.invalid("Flink refuses the statement: " + reason + ". Mend it.");
+      return ImgestException.invalid("Flink refuses the statement: " + reason + ". Mend it.");
     }
     if (!cluster.isEmpty()
         && all.contains("Failed to submit JobGraph")

@@ -155,7 +155,7 @@ final class SavedCatalogs implements DorisCatalogs, AutoCloseable {
       // Flink fills the others with NULL. Left out, they keep their values, or get their defaults.
       String names =
           columns.stream().map(name -> "`" + name + "`").collect(Collectors.joining(","));
-      boolean unique = description.keyModel().name().startsWith("UNIQUE");
+      boolean unique = description.keyModel().isUnique();
       options.put(PROPERTY + "columns", unique ? names + ",__DORIS_DELETE_SIGN__" : names);
       if (description.keyModel() == TableDescription.KeyModel.UNIQUE_MERGE_ON_WRITE) {
         // Before Doris 3.1, strict mode refuses a partial update's new keys.

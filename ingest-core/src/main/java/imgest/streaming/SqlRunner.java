@@ -147,7 +147,7 @@ public final class SqlRunner {
       fits.add(Functions.parametersFor(builder.get()));
     }
     if (fits.size() > 1) {
-      throw Statement.invalid(
+      throw ImgestException.invalid(
           "Cannot embed for %s in one job: their models or widths differ. Give each a statement of its own."
               .formatted(String.join(" and ", imageTables)));
     }

@@ -2,7 +2,6 @@ package imgest.streaming;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,13 +45,14 @@ public record Statement(String place, String text) {
     Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : UTF_8;
     byte[] bytes = marked.readNBytes(MAX_BYTES);
     if (marked.read() >= 0) {
-      throw invalid(
+      throw ImgestException.invalid(
           "Cannot read " + name + ": it is over the limit of 16 MiB. Load data through a table.");
     }
     try {
       return split(name, charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
     } catch (CharacterCodingException e) {
-      throw invalid("Cannot read " + name + ": it is not UTF-8 text. Save it as UTF-8.");
+      throw ImgestException.invalid(
+          "Cannot read " + name + ": it is not UTF-8 text. Save it as UTF-8.");
     }
   }
 
@@ -96,7 +96,7 @@ public record Statement(String place, String text) {
       }
     }
     if (start >= 0) {
-      throw invalid(
+      throw ImgestException.invalid(
           "%s, line %s: This statement does not end. Close its quote, comment or statement set."
               .formatted(name, line));
     }
@@ -105,9 +105,5 @@ public record Statement(String place, String text) {
 
   private static boolean isASet(List<String> words) {
     return words.size() > 2 && words.get(1).equals("STATEMENT") && words.get(2).equals("SET");
-  }
-
-  static ImgestException invalid(String message) {
-    return new ImgestException(ErrorCode.INVALID_ARGUMENT, message);
   }
 }

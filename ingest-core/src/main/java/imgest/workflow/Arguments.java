@@ -1,5 +1,6 @@
 package imgest.workflow;
 
+import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.UserFolders;
 import imgest.source.Locations;
@@ -28,7 +29,8 @@ public record Arguments(
     try {
       return Integer.parseInt(value);
     } catch (NumberFormatException e) {
-      throw Workflow.invalid("Cannot use %s %s. Give a whole number.".formatted(name, value));
+      throw ImgestException.invalid(
+          "Cannot use %s %s. Give a whole number.".formatted(name, value));
     }
   }
 
@@ -38,7 +40,8 @@ public record Arguments(
 
   static boolean flag(String name, String value) {
     if (!value.matches("(?i)true|yes|on|1|false|no|off|0")) {
-      throw Workflow.invalid("Cannot use %s %s. Write true or false.".formatted(name, value));
+      throw ImgestException.invalid(
+          "Cannot use %s %s. Write true or false.".formatted(name, value));
     }
     return value.matches("(?i)true|yes|on|1");
   }
@@ -51,7 +54,8 @@ public record Arguments(
           ? Location.of(new UserFolders(host.environment()).home().resolve(value.substring(2)))
           : Locations.typed(value);
     } catch (InvalidPathException e) {
-      throw Workflow.invalid("Cannot use that %s: %s. Give a path.".formatted(name, e.getReason()));
+      throw ImgestException.invalid(
+          "Cannot use that %s: %s. Give a path.".formatted(name, e.getReason()));
     }
   }
 }

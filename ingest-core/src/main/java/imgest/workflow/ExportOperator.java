@@ -3,7 +3,6 @@ package imgest.workflow;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.Imgest;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
@@ -12,6 +11,7 @@ import imgest.api.MetadataColumn;
 import imgest.api.StoreInfo;
 import imgest.export.Export;
 import imgest.export.ExportTarget;
+import imgest.export.ReportFile;
 import imgest.source.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -87,9 +87,7 @@ final class ExportOperator implements Operator {
             }
           });
       copy.run();
-      ObjectNode versioned = Manifest.JSON.createObjectNode().put("format", 1);
-      report.properties().forEach(field -> versioned.set(field.getKey(), field.getValue()));
-      export.attachReport(versioned.toPrettyString() + "\n");
+      export.attachReport(ReportFile.text(report));
       String path = export.commit().toString();
       Map<String, Object> fields = Map.of("export", path, "rows", export.rows());
       Manifest.write(output, NAME, fields, lines -> {});

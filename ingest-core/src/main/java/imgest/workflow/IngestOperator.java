@@ -60,7 +60,7 @@ final class IngestOperator implements Operator {
 
   private static void requireTableName(String value) {
     if (!value.matches("([^./\\\\]+\\.)?[^./\\\\]+")) {
-      throw Workflow.invalid(
+      throw ImgestException.invalid(
           "Cannot use that table_name. Write TABLE or DATABASE.TABLE, and put the catalog in"
               + " doris_compute_id.");
     }
@@ -157,13 +157,14 @@ final class IngestOperator implements Operator {
         && catalog.isEmpty()
         && arguments.overridden().contains("table_name")
         && !arguments.text("table_name").orElse(DEFAULT_TABLE).equals(DEFAULT_TABLE)) {
-      throw Workflow.invalid(
+      throw ImgestException.invalid(
           "Cannot use table_name with store, which names the whole place. Leave one out.");
     }
     if (store.isPresent() && catalog.isPresent()) {
       boolean storeIsLater = arguments.overridden().contains("store");
       if (storeIsLater == arguments.overridden().contains("doris_compute_id")) {
-        throw Workflow.invalid("Cannot write to both store and doris_compute_id. Leave one empty.");
+        throw ImgestException.invalid(
+            "Cannot write to both store and doris_compute_id. Leave one empty.");
       }
       return storeIsLater ? store.get() : table(catalog.get(), arguments, host);
     }
@@ -179,7 +180,7 @@ final class IngestOperator implements Operator {
   private static String onlyCatalog(Host host) {
     List<String> names = new Catalogs(host.environment()).names();
     if (names.size() != 1) {
-      throw Workflow.invalid(
+      throw ImgestException.invalid(
           "Cannot tell where the rows go. Add --set store=DIR for an embedded store, or "
               + (names.isEmpty()
                   ? "save a Doris connection with `imgest catalog add`."

@@ -102,7 +102,8 @@ public final class Manifest {
   }
 
   private static ImgestException unusable(Path file, String causeAndRemedy) {
-    return Workflow.invalid("Cannot read the manifest " + file + ": " + causeAndRemedy + ".");
+    return ImgestException.invalid(
+        "Cannot read the manifest " + file + ": " + causeAndRemedy + ".");
   }
 
   static void checkWritable(Path file) {

@@ -1,5 +1,6 @@
 package imgest.workflow;
 
+import imgest.api.ImgestException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,7 +24,8 @@ final class Spelling {
       return name;
     }
     if (name.contains("password")) {
-      throw Workflow.invalid("A workflow holds no password. Set DORIS_PASSWORD, or use a catalog.");
+      throw ImgestException.invalid(
+          "A workflow holds no password. Set DORIS_PASSWORD, or use a catalog.");
     }
     String shown = name.substring(0, Math.min(name.length(), LONGEST_SHOWN));
     LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
@@ -33,7 +35,7 @@ final class Spelling {
             Comparator.comparing(
                     (String other) -> !other.startsWith(shown) && !shown.startsWith(other))
                 .thenComparing(other -> distance.apply(shown, other)));
-    throw Workflow.invalid(
+    throw ImgestException.invalid(
         "There is no %s \"%s\". Did you mean %s? The valid names are %s."
             .formatted(what, shown, nearest, String.join(", ", valid)));
   }

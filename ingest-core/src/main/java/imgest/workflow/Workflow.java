@@ -68,7 +68,7 @@ public final class Workflow {
    */
   public void run(Host host, @Nullable Path input, @Nullable Path output) {
     if (!unset().isEmpty()) {
-      throw invalid(
+      throw ImgestException.invalid(
           "Cannot run without %s. Add %s, or write that into the file."
               .formatted(
                   String.join(" and ", unset()),
@@ -103,13 +103,13 @@ public final class Workflow {
     if (first.follows().isPresent()) {
       String earlier = first.follows().get();
       if (input == null) {
-        throw invalid(
+        throw ImgestException.invalid(
             "Cannot run %s by itself without --input. Name the manifest that %s wrote."
                 .formatted(first.name(), earlier));
       }
       manifests.put(earlier, Manifest.open(input, earlier));
     } else if (input != null) {
-      throw invalid(first.name() + " reads no manifest. Leave --input out.");
+      throw ImgestException.invalid(first.name() + " reads no manifest. Leave --input out.");
     }
     return manifests;
   }
@@ -134,9 +134,5 @@ public final class Workflow {
     }
     all.putAll(values());
     return new Arguments(step.values(), step.overridden(), all);
-  }
-
-  static ImgestException invalid(String message) {
-    return new ImgestException(ErrorCode.INVALID_ARGUMENT, message);
   }
 }

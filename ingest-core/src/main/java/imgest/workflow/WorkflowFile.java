@@ -60,7 +60,7 @@ public final class WorkflowFile {
     try (InputStream in = Files.newInputStream(file)) {
       return parse(Yaml.read(file.toString(), in));
     } catch (IOException e) {
-      throw Workflow.invalid(
+      throw ImgestException.invalid(
           "Cannot read %s: %s. Check the path, or write one with `imgest workflow init`."
               .formatted(file, ImgestException.reason(e)));
     }

@@ -43,7 +43,7 @@ record Yaml(String file, Node node) {
           .forEach(root -> documents.add(new Yaml(file, root)));
     } catch (MarkedYAMLException e) {
       // Its own message quotes the line, which may hold a secret.
-      throw Workflow.invalid(
+      throw ImgestException.invalid(
           "%s, line %s: This is not YAML: %s. %s."
               .formatted(file, e.getProblemMark().getLine() + 1, e.getProblem(), remedy(e)));
     } catch (YAMLException e) {
@@ -78,7 +78,7 @@ record Yaml(String file, Node node) {
   }
 
   private static ImgestException unreadable(String file, String causeAndRemedy) {
-    return Workflow.invalid("Cannot read " + file + ": " + causeAndRemedy + ".");
+    return ImgestException.invalid("Cannot read " + file + ": " + causeAndRemedy + ".");
   }
 
   boolean isEmpty() {
@@ -130,7 +130,7 @@ record Yaml(String file, Node node) {
   }
 
   ImgestException wrong(String message) {
-    return Workflow.invalid(
+    return ImgestException.invalid(
         "%s, line %s: %s".formatted(file, node.getStartMark().getLine() + 1, message));
   }
 }

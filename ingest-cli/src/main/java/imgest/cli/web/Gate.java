@@ -3,7 +3,6 @@ package imgest.cli.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import io.javalin.http.Context;
 import java.net.InetAddress;
@@ -38,12 +37,12 @@ public final class Gate {
     this.token = token.getBytes(UTF_8);
     this.names = names.stream().map(Gate::nameOf).collect(Collectors.toSet());
     if (token.isEmpty() && !address.isLoopbackAddress()) {
-      throw invalid(
+      throw ImgestException.invalid(
           "Cannot listen on %s without a token: anyone who reaches it could read the pictures. Set IMGEST_TOKEN, or use --token-file."
               .formatted(host));
     }
     if (!token.isEmpty() && (token.length() < MIN_TOKEN || !token.matches("\\p{Graph}+"))) {
-      throw invalid(
+      throw ImgestException.invalid(
           "Cannot use that token. Give at least %s ASCII characters and no space, as `openssl rand -hex 16` does."
               .formatted(MIN_TOKEN));
     }
@@ -53,12 +52,9 @@ public final class Gate {
     try {
       return InetAddress.getByName(host);
     } catch (UnknownHostException e) {
-      throw invalid("Cannot listen on %s: there is no such address. Check --host.".formatted(host));
+      throw ImgestException.invalid(
+          "Cannot listen on %s: there is no such address. Check --host.".formatted(host));
     }
-  }
-
-  private static ImgestException invalid(String message) {
-    return new ImgestException(ErrorCode.INVALID_ARGUMENT, message);
   }
 
   InetAddress address() {

@@ -22,9 +22,7 @@ import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The routes, and what all their answers have in common. */
@@ -169,9 +167,7 @@ public final class WebServer implements AutoCloseable {
     try {
       javalin.start(address.getHostAddress(), port);
     } catch (JavalinBindException e) {
-      Throwable cause =
-          Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
-              .reduce(e, (outer, inner) -> inner);
+      Throwable cause = ImgestException.rootOf(e);
       throw new ImgestException(
           ErrorCode.PORT_UNAVAILABLE,
           "Cannot listen on %s port %s: %s. Name another with --port or --host."

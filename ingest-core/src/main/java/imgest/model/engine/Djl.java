@@ -43,10 +43,7 @@ public final class Djl {
 
   /** Explains a native library that did not load. */
   public static ImgestException cannotLoad(String library, Throwable error) {
-    Throwable root = error;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = ImgestException.rootOf(error);
     return new ImgestException(
         ErrorCode.MODEL_UNSUPPORTED,
         ("Cannot load %s on %s %s: %s. %s, and that DJL_CACHE_DIR (by default ~/.djl.ai) is"

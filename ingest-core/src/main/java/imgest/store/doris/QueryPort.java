@@ -98,10 +98,7 @@ final class QueryPort implements AutoCloseable {
               .formatted(cluster.user(), reason, password.hint()));
     }
     if (FrontendDataSource.isConnectionFault(cause)) {
-      Throwable root = cause;
-      while (root.getCause() != null) {
-        root = root.getCause();
-      }
+      Throwable root = ImgestException.rootOf(cause);
       return new ImgestException(
           ErrorCode.STORE_UNAVAILABLE,
           "Cannot reach Doris's query port at %s: %s. %s"

@@ -37,7 +37,11 @@ public record TableDescription(
     /** Adds another row. */
     DUPLICATE,
     /** An aggregate table, a view or an external table. */
-    OTHER
+    OTHER;
+
+    public boolean isUnique() {
+      return this == UNIQUE_MERGE_ON_WRITE || this == UNIQUE_MERGE_ON_READ;
+    }
   }
 
   /** The type is in lower case, such as {@code varchar(2560)} or {@code array<float>}. */
