@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Calls an object that implements the other class loader's copy of an interface. */
 public final class Bridge {
@@ -20,10 +24,17 @@ public final class Bridge {
               ClassLoader ours = Thread.currentThread().getContextClassLoader();
               Thread.currentThread().setContextClassLoader(theirs);
               try {
-                return theirs
-                    .loadClass(method.getDeclaringClass().getName())
-                    .getMethod(method.getName(), method.getParameterTypes())
-                    .invoke(target, arguments);
+                Object result =
+                    theirs
+                        .loadClass(method.getDeclaringClass().getName())
+                        .getMethod(method.getName(), method.getParameterTypes())
+                        .invoke(
+                            target,
+                            Stream.ofNullable(arguments)
+                                .flatMap(Arrays::stream)
+                                .map(argument -> crossing(argument, ours))
+                                .toArray());
+                return crossing(result, theirs);
               } catch (InvocationTargetException e) {
                 // Scala throws checked exceptions undeclared, which a proxy would wrap without a
                 // word.
@@ -35,5 +46,9 @@ public final class Bridge {
                 Thread.currentThread().setContextClassLoader(ours);
               }
             }));
+  }
+
+  private static @Nullable Object crossing(@Nullable Object value, @Nullable ClassLoader from) {
+    return value instanceof Iterator<?> items ? new OwnedIterator<>(items, from) : value;
   }
 }

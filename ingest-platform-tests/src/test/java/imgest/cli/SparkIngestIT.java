@@ -105,7 +105,8 @@ class SparkIngestIT extends PlatformTestBase {
             images,
             "--json",
             "--master",
-            "local-cluster[2,1,1024]",
+            // So many that for some, the first task reads a shuffle that another wrote.
+            "local-cluster[4,1,1024]",
             "--exclude",
             "images/left-out.png",
             "--load-rows",
@@ -130,7 +131,7 @@ class SparkIngestIT extends PlatformTestBase {
                         .orElse("")
                         .contains("CoarseGrainedExecutorBackend"))
             .toList();
-    assertThat(executors).as(Files.readString(job.err())).hasSize(2);
+    assertThat(executors).as(Files.readString(job.err())).hasSize(4);
     executors.get(0).destroyForcibly();
     // As if a load of the dead executor had landed after its retry.
     assertThat(rows()).hasSizeLessThan(1500);
