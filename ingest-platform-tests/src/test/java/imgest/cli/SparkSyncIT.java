@@ -130,7 +130,8 @@ class SparkSyncIT extends PlatformTestBase {
         """
         INSERT INTO lake.db.rich
           SELECT 1, 123456789012.00000001, TIMESTAMP '2024-05-17 23:59:59.999999', TIMESTAMP_NTZ '2024-01-02 03:04:05.6', DATE '2024-02-29', true,
-           named_struct('Zed', 'a, "b"\\n\\\\', 'age', CAST(NULL AS INT), 'seen', TIMESTAMP '2024-05-17 01:02:03'), map('k:1', 1, '键', NULL), array('x,y', 'null', NULL, '\\'q\\''),
+           named_struct('Zed', 'a, "b"\\n\\\\', 'age', CAST(NULL AS INT), 'seen', TIMESTAMP '2024-05-17 01:02:03'), map('k:1', 1, '键', NULL),
+           array('x,y', 'null', NULL, '\\'q\\'', '{"to":"a,b"}', '"q"', '6" nail', 'it\\'s "so"', REPEAT('\\\\a', 20000)),
            transform(sequence(1, 4096), i -> CAST(1 / i AS FLOAT))
           UNION ALL SELECT 2, NULL, TIMESTAMP '2024-05-17 00:00:00', NULL, NULL, NULL, NULL, NULL, NULL, NULL
           UNION ALL SELECT 3, 0, TIMESTAMP '2024-05-18 00:00:00', NULL, NULL, NULL, NULL, map(), array(), array()
@@ -154,7 +155,18 @@ class SparkSyncIT extends PlatformTestBase {
         .containsEntry("wall", LocalDateTime.parse("2024-01-02T03:04:05.6"))
         .containsEntry("day", LocalDate.parse("2024-02-29"))
         .containsEntry("ok", true)
-        .containsEntry("words", Arrays.asList("x,y", "null", null, "'q'"));
+        .containsEntry(
+            "words",
+            Arrays.asList(
+                "x,y",
+                "null",
+                null,
+                "'q'",
+                "{\"to\":\"a,b\"}",
+                "\"q\"",
+                "6\" nail",
+                "it's \"so\"",
+                "\\a".repeat(20_000)));
     assertThat(full.get("who"))
         .hasToString("{zed=a, \"b\"\n\\, age=null, seen=2024-05-17T01:02:03}");
     assertThat(full.get("tags")).hasToString("{k:1=1, 键=null}");

@@ -28,6 +28,7 @@ import org.apache.spark.sql.types.TimestampType;
  */
 final class DorisValues {
   private static final String TIME = "yyyy-MM-dd HH:mm:ss.SSSSSS";
+  private static final Pattern STRING = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"");
   private static final Pattern SPECIAL = Pattern.compile("'|\\\\(u\\p{XDigit}{4}|.)");
 
   private DorisValues() {}
@@ -89,13 +90,23 @@ final class DorisValues {
         : type;
   }
 
+  private static String asDorisReads(String json) {
+    return STRING
+        .matcher(json)
+        .replaceAll(found -> Matcher.quoteReplacement(quoted(found.group(1))));
+  }
+
   /**
    * In a nested string Doris drops each backslash and keeps what follows, and strips either quote.
+   * Early 4.x ends a string even at an escaped quote, so it gets a kind of quote that it lacks.
    */
-  private static String asDorisReads(String json) {
-    return SPECIAL
-        .matcher(json)
-        .replaceAll(found -> Matcher.quoteReplacement(respelt(found.group())));
+  private static String quoted(String escaped) {
+    String text =
+        SPECIAL
+            .matcher(escaped)
+            .replaceAll(found -> Matcher.quoteReplacement(respelt(found.group())));
+    char quote = text.contains("\"") && !text.contains("'") ? '\'' : '"';
+    return quote + text + quote;
   }
 
   private static String respelt(String special) {

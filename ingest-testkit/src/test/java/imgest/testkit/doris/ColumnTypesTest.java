@@ -30,7 +30,8 @@ class ColumnTypesTest {
           CHAR(2)                | abc                       |
           LARGEINT               | 170141183460469231731687303715884105728 |
           ARRAY<INT>             | [1, x, NULL, "4"]         | [1, null, null, 4]
-          ARRAY<STRING>          | [a b,'c,d',"e\\"f","\\n"] | ["a b", "c,d", "e"f", "n"]
+          ARRAY<STRING>          | [a b,"c,d","\\"e\\"",\\n] | ["a b", "c,d", ""e"", "n"]
+          MAP<STRING,STRING>     | {a:"\\"b:c\\""}           |
           ARRAY<CHAR(1)>         | [ab]                      |
           ARRAY<ARRAY<FLOAT>>    | [[0.5],"[1,2]",[]]        | [[0.5], [1, 2], []]
           MAP<STRING,DATE>       | {"a:b":2024-01-02,c:null} | {"a:b":"2024-01-02", "c":null}

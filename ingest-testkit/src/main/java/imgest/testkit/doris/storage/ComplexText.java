@@ -84,17 +84,17 @@ record ComplexText(ZoneId zone) {
     return true;
   }
 
+  /**
+   * Doris 4.0 began by counting an escaped quote as a quote, so a client cannot rely on escapes.
+   */
   private static List<Piece> split(String text, String separators) {
     List<Piece> pieces = new ArrayList<>();
     char quote = 0;
     int depth = 0;
     int start = 0;
-    boolean escaped = false;
     for (int i = 0; i < text.length(); i++) {
       char next = text.charAt(i);
-      if (escaped || next == '\\') {
-        escaped = !escaped;
-      } else if (quote != 0) {
+      if (quote != 0) {
         quote = next == quote ? 0 : quote;
       } else if (next == '"' || next == '\'') {
         quote = next;
