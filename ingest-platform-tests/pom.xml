@@ -86,6 +86,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- These mostly wait for one process to start, which leaves a second core idle. -->
+          <forkCount>2</forkCount>
           <argLine>-Xmx2g -Djava.awt.headless=true --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <imgest.project>${project.root}</imgest.project>
