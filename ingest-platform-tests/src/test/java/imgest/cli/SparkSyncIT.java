@@ -146,8 +146,8 @@ class SparkSyncIT extends PlatformTestBase {
         Path.of(
             lake.sql("SELECT _file FROM lake.db.rich WHERE id = 3").findValue("_file").asText()));
 
-    assertThat(copied(sync("rich", "--biz-date", "2024-05-17", "--date-column", "AT")))
-        .isEqualTo(2);
+    Result result = sync("rich", "--biz-date", "2024-05-17", "--date-column", "AT");
+    assertThat(copied(result.says("Warning: Strings inside words hold both"))).isEqualTo(2);
     Map<String, Object> full = rows().get(0);
     assertThat(full)
         .containsEntry("price", new BigDecimal("123456789012.00000001"))

@@ -21,6 +21,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.util.CollectionAccumulator;
 
 /**
  * Spells values as text where the connector would spell them wrongly. It writes times in the JVM's
@@ -33,14 +34,15 @@ final class DorisValues {
 
   private DorisValues() {}
 
-  static Dataset<Row> of(Dataset<Row> rows) {
+  /** {@code atRisk} gets the columns that hold a string which no quoting makes safe. */
+  static Dataset<Row> of(Dataset<Row> rows, CollectionAccumulator<String> atRisk) {
     return rows.select(
         Stream.of(rows.schema().fields())
-            .map(field -> value(field).as(field.name()))
+            .map(field -> value(field, atRisk).as(field.name()))
             .toArray(Column[]::new));
   }
 
-  private static Column value(StructField field) {
+  private static Column value(StructField field, CollectionAccumulator<String> atRisk) {
     Column column = functions.col("`" + field.name().replace("`", "``") + "`");
     DataType type = field.dataType();
     if (type instanceof TimestampType || type instanceof TimestampNTZType) {
@@ -62,9 +64,10 @@ final class DorisValues {
             column.cast(lowerCased(type)),
             Map.of(
                 "ignoreNullFields", "false", "timestampFormat", TIME, "timestampNTZFormat", TIME));
+    String name = field.name();
     return functions
         .udf(
-            (UDF1<String, String>) text -> text == null ? null : asDorisReads(text),
+            (UDF1<String, String>) text -> text == null ? null : asDorisReads(text, name, atRisk),
             DataTypes.StringType)
         .apply(json);
   }
@@ -90,15 +93,23 @@ final class DorisValues {
         : type;
   }
 
-  private static String asDorisReads(String json) {
+  private static String asDorisReads(
+      String json, String column, CollectionAccumulator<String> atRisk) {
     return STRING
         .matcher(json)
-        .replaceAll(found -> Matcher.quoteReplacement(quoted(found.group(1))));
+        .replaceAll(
+            found -> {
+              String text = found.group(1);
+              if (text.contains("\"") && text.contains("'") && !atRisk.value().contains(column)) {
+                atRisk.add(column);
+              }
+              return Matcher.quoteReplacement(quoted(text));
+            });
   }
 
   /**
    * In a nested string Doris drops each backslash and keeps what follows, and strips either quote.
-   * Early 4.x ends a string even at an escaped quote, so it gets a kind of quote that it lacks.
+   * Until mid-2026, 4.x ended a string even at an escaped quote, so each gets a kind that it lacks.
    */
   private static String quoted(String escaped) {
     String text =

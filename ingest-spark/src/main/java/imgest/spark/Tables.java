@@ -20,6 +20,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.CollectionAccumulator;
 
 /** Iceberg through Spark's SQL alone, so that any release of it that a platform has will do. */
 record Tables(Engine engine) implements IcebergTables {
@@ -156,6 +157,13 @@ record Tables(Engine engine) implements IcebergTables {
       Map<String, String> writing) {
     Dataset<Row> rows =
         engine.session().read().options(reading).table(name(table)).where(condition);
-    return DorisWriter.write(DorisValues.of(select(rows, columns)), writing);
+    CollectionAccumulator<String> atRisk = engine.session().sparkContext().collectionAccumulator();
+    long copied = DorisWriter.write(DorisValues.of(select(rows, columns), atRisk), writing);
+    if (!atRisk.isZero()) {
+      System.err.println(
+          "Warning: Strings inside %s hold both \" and ', which a Doris 4.x from before mid-2026 may store wrongly without an error. On such a server, upgrade it and copy these rows again."
+              .formatted(atRisk.value().stream().distinct().sorted().collect(joining(", "))));
+    }
+    return copied;
   }
 }

@@ -84,9 +84,7 @@ record ComplexText(ZoneId zone) {
     return true;
   }
 
-  /**
-   * Doris 4.0 began by counting an escaped quote as a quote, so a client cannot rely on escapes.
-   */
+  /** Until mid-2026 Doris 4.x took an escaped quote for a quote. Every kind plays that reader. */
   private static List<Piece> split(String text, String separators) {
     List<Piece> pieces = new ArrayList<>();
     char quote = 0;
