@@ -3,6 +3,7 @@ package imgest.bridge;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Iceberg tables, by the parts of their names, through the catalogs of {@link SparkEngine}. */
 public interface IcebergTables {
@@ -31,11 +32,14 @@ public interface IcebergTables {
    * @param reading Iceberg's options
    * @param condition in Spark's SQL
    * @param writing the connector's options
+   * @param atRisk is given, afterwards, the columns whose nested strings an older Doris may
+   *     misread, if there are any
    */
   long copy(
       List<String> table,
       Map<String, String> reading,
       List<String> columns,
       String condition,
-      Map<String, String> writing);
+      Map<String, String> writing,
+      Consumer<List<String>> atRisk);
 }

@@ -101,7 +101,8 @@ public record TableSync(
                 reading(since, snapshot),
                 List.copyOf(columns.keySet()),
                 condition,
-                writing());
+                writing(),
+                this::warnOfQuotes);
     try {
       mark.write(snapshot, source, target);
     } catch (ImgestException e) {
@@ -111,6 +112,12 @@ public record TableSync(
       listener.warning(e.getMessage());
     }
     return new Report(source, target, rows, snapshot, since);
+  }
+
+  private void warnOfQuotes(List<String> columns) {
+    listener.warning(
+        "Strings inside %s hold both \" and ', which a Doris 4.x from before mid-2026 may store wrongly without an error. On such a server, upgrade it and copy these rows again."
+            .formatted(String.join(", ", columns)));
   }
 
   private Map<String, String> chosen(Map<String, String> all) {

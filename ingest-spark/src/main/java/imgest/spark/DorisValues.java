@@ -67,7 +67,8 @@ final class DorisValues {
     String name = field.name();
     return functions
         .udf(
-            (UDF1<String, String>) text -> text == null ? null : asDorisReads(text, name, atRisk),
+            (UDF1<String, String>)
+                text -> text == null ? null : asDorisReads(text, () -> addOnce(atRisk, name)),
             DataTypes.StringType)
         .apply(json);
   }
@@ -93,31 +94,34 @@ final class DorisValues {
         : type;
   }
 
-  private static String asDorisReads(
-      String json, String column, CollectionAccumulator<String> atRisk) {
+  private static void addOnce(CollectionAccumulator<String> columns, String column) {
+    if (!columns.value().contains(column)) {
+      columns.add(column);
+    }
+  }
+
+  private static String asDorisReads(String json, Runnable onBothQuotes) {
     return STRING
         .matcher(json)
-        .replaceAll(
-            found -> {
-              String text = found.group(1);
-              if (text.contains("\"") && text.contains("'") && !atRisk.value().contains(column)) {
-                atRisk.add(column);
-              }
-              return Matcher.quoteReplacement(quoted(text));
-            });
+        .replaceAll(found -> Matcher.quoteReplacement(quoted(found.group(1), onBothQuotes)));
   }
 
   /**
    * In a nested string Doris drops each backslash and keeps what follows, and strips either quote.
    * Until mid-2026, 4.x ended a string even at an escaped quote, so each gets a kind that it lacks.
    */
-  private static String quoted(String escaped) {
+  private static String quoted(String escaped, Runnable onBothQuotes) {
     String text =
         SPECIAL
             .matcher(escaped)
             .replaceAll(found -> Matcher.quoteReplacement(respelt(found.group())));
-    char quote = text.contains("\"") && !text.contains("'") ? '\'' : '"';
-    return quote + text + quote;
+    if (text.contains("\"")) {
+      if (!text.contains("'")) {
+        return "'" + text + "'";
+      }
+      onBothQuotes.run();
+    }
+    return '"' + text + '"';
   }
 
   private static String respelt(String special) {

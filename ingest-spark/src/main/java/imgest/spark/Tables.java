@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -154,15 +155,14 @@ record Tables(Engine engine) implements IcebergTables {
       Map<String, String> reading,
       List<String> columns,
       String condition,
-      Map<String, String> writing) {
+      Map<String, String> writing,
+      Consumer<List<String>> atRisk) {
     Dataset<Row> rows =
         engine.session().read().options(reading).table(name(table)).where(condition);
-    CollectionAccumulator<String> atRisk = engine.session().sparkContext().collectionAccumulator();
-    long copied = DorisWriter.write(DorisValues.of(select(rows, columns), atRisk), writing);
-    if (!atRisk.isZero()) {
-      System.err.println(
-          "Warning: Strings inside %s hold both \" and ', which a Doris 4.x from before mid-2026 may store wrongly without an error. On such a server, upgrade it and copy these rows again."
-              .formatted(atRisk.value().stream().distinct().sorted().collect(joining(", "))));
+    CollectionAccumulator<String> found = engine.session().sparkContext().collectionAccumulator();
+    long copied = DorisWriter.write(DorisValues.of(select(rows, columns), found), writing);
+    if (!found.isZero()) {
+      atRisk.accept(found.value().stream().distinct().sorted().toList());
     }
     return copied;
   }
