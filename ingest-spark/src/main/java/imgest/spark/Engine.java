@@ -3,6 +3,7 @@ package imgest.spark;
 import static java.util.Objects.requireNonNull;
 
 import imgest.bridge.SparkEngine;
+import java.io.PrintStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -194,7 +195,26 @@ final class Engine implements SparkEngine, AutoCloseable {
   @Override
   public void close() {
     if (session != null) {
+      if (session.sparkContext().master().startsWith("local-cluster")) {
+        muteWorkersCleanup();
+      }
       session.stop();
     }
+  }
+
+  /**
+   * Such a cluster's workers are in this process. One that is stopped while it deletes its scratch
+   * folders prints a harmless stack trace, past Spark's logging.
+   */
+  private static void muteWorkersCleanup() {
+    System.setErr(
+        new PrintStream(System.err, true) {
+          @Override
+          public void println(@Nullable Object line) {
+            if (!Thread.currentThread().getName().equals("worker-cleanup-thread")) {
+              super.println(line);
+            }
+          }
+        });
   }
 }
