@@ -136,6 +136,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- Many tests wait on a child process or a timer, which leaves a second core idle. -->
+            <forkCount>2</forkCount>
             <argLine>-Xmx2g -Djava.awt.headless=true --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
               <imgest.project>${project.root}</imgest.project>
