@@ -6,7 +6,7 @@
 
   <groupId>dev.imgest</groupId>
   <artifactId>imgest-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>imgest</name>
   <description>Turns a folder of images into a searchable vector table.</description>
