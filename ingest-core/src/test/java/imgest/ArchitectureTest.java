@@ -30,6 +30,7 @@ class ArchitectureTest {
           "imgest.model..",
           "imgest.image..",
           "imgest.source..",
+          "imgest.io..",
           "imgest.api..",
           "imgest.bridge..");
 
