@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -39,9 +40,13 @@ record Clients(S3Options options, Map<String, String> environment) {
       Pattern.compile(
           "(?i).*\\.(amazonaws\\.com(\\.cn)?|(bcebos|aliyuncs|myqcloud|myhuaweicloud|volces)\\.com)");
 
-  private static final Pattern REGION_IN_HOST =
+  /** AWS puts words such as "fips" and "dualstack" around the region, so its shape tells it. */
+  private static final Pattern REGION_IN_AWS_HOST =
+      Pattern.compile("(?i).*[.-]([a-z]{2}(?:-[a-z]+)+-\\d+)(?:\\.vpce)?\\.amazonaws\\..*");
+
+  private static final Pattern REGION_IN_OTHER_HOST =
       Pattern.compile(
-          "(?i)(?:s3\\.oss-|oss-|s3[.-]|cos\\.|obs\\.)([a-z0-9-]+?)(?:-internal)?\\..*");
+          "(?i)(?!.*\\.amazonaws\\.)(?:s3\\.oss-|oss-|s3[.-]|cos\\.|obs\\.)([a-z0-9-]+?)(?:-internal)?\\..*");
 
   S3Client create() {
     Optional<URI> endpoint = endpoint();
@@ -98,14 +103,16 @@ record Clients(S3Options options, Map<String, String> environment) {
     return Optional.ofNullable(options.region())
         .or(() -> variable("AWS_REGION"))
         .or(() -> variable("AWS_DEFAULT_REGION"))
-        .or(
-            () ->
-                cloud
-                    .map(REGION_IN_HOST::matcher)
-                    .filter(Matcher::matches)
-                    .map(host -> host.group(1))
-                    .filter(name -> !name.equals("amazonaws")))
+        .or(() -> cloud.flatMap(Clients::regionIn))
         .orElse("us-east-1");
+  }
+
+  private static Optional<String> regionIn(String host) {
+    return Stream.of(REGION_IN_AWS_HOST, REGION_IN_OTHER_HOST)
+        .map(pattern -> pattern.matcher(host))
+        .filter(Matcher::matches)
+        .map(found -> found.group(1))
+        .findFirst();
   }
 
   private AwsCredentialsProvider credentials() {

@@ -20,6 +20,18 @@ class ClientsTest {
     "s3.cn-north-1.amazonaws.com.cn, cn-north-1,"
         + " https://photos.s3.cn-north-1.amazonaws.com.cn/a.png",
     "s3.amazonaws.com, us-east-1, https://photos.s3.amazonaws.com/a.png",
+    "s3.dualstack.eu-west-1.amazonaws.com, eu-west-1,"
+        + " https://photos.s3.dualstack.eu-west-1.amazonaws.com/a.png",
+    "s3-fips.us-gov-west-1.amazonaws.com, us-gov-west-1,"
+        + " https://photos.s3-fips.us-gov-west-1.amazonaws.com/a.png",
+    "s3-fips.dualstack.us-east-2.amazonaws.com, us-east-2,"
+        + " https://photos.s3-fips.dualstack.us-east-2.amazonaws.com/a.png",
+    "s3-fips-us-gov-west-1.amazonaws.com, us-gov-west-1,"
+        + " https://photos.s3-fips-us-gov-west-1.amazonaws.com/a.png",
+    "s3-us-west-2.amazonaws.com, us-west-2, https://photos.s3-us-west-2.amazonaws.com/a.png",
+    "s3-external-1.amazonaws.com, us-east-1, https://photos.s3-external-1.amazonaws.com/a.png",
+    "bucket.vpce-1a2b-3c4d.s3.eu-west-2.vpce.amazonaws.com, eu-west-2,"
+        + " https://photos.bucket.vpce-1a2b-3c4d.s3.eu-west-2.vpce.amazonaws.com/a.png",
     "http://minio:9000, us-east-1, http://minio:9000/photos/a.png"
   })
   void theEndpointGivesTheRegionAndTheStyle(String endpoint, String region, String url) {
