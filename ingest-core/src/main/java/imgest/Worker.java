@@ -270,6 +270,7 @@ public final class Worker implements AutoCloseable {
       history.scanned(report);
     }
     if (news) {
+      report.warnings().forEach(wiring.settings().listener()::warning);
       plan.finished().accept(report);
     }
   }

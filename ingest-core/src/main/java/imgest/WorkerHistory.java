@@ -55,7 +55,7 @@ public final class WorkerHistory {
 
   /**
    * Returns whether the run is news. Of several in a row that change nothing and have the same
-   * problems, only the last keeps its record, unless somebody asked for it.
+   * problems and warnings, only the last keeps its record, unless somebody asked for it.
    */
   synchronized boolean ended(RunRecorder run, boolean requested) {
     RunReport report = run.report();
@@ -65,7 +65,10 @@ public final class WorkerHistory {
     RunRecorder before = lastIdle;
     boolean idle = !requested && CHANGES.stream().allMatch(count -> report.count(count) == 0);
     lastIdle = idle ? run : null;
-    if (idle && before != null && before.report().problems().equals(report.problems())) {
+    if (idle
+        && before != null
+        && before.report().problems().equals(report.problems())
+        && before.report().warnings().equals(report.warnings())) {
       before.withdraw();
       return false;
     }

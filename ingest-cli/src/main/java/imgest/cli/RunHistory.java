@@ -55,6 +55,7 @@ final class RunHistory {
       lines.add("  " + parameter.getKey() + ": " + (value.isTextual() ? value.asText() : value));
     }
     run.path("problems").forEach(problem -> lines.add("Problem: " + problem.asText()));
+    run.path("warnings").forEach(warning -> lines.add("Warning: " + warning.asText()));
     for (JsonNode failure : run.path("failures")) {
       lines.add(
           "Failed: " + failure.path("path").asText() + ": " + failure.path("reason").asText());

@@ -59,7 +59,12 @@ class WorkerHabitsTest extends DorisTestBase {
                   .awaitRun(server.post("/api/runs", Map.of()).json().get("run_id").asText())
                   .findValuesAsText("path"))
           .containsExactly(images + "/bad.png");
-      assertThat(server.metric("imgest_runs_total{state=\"failed\"}")).isZero();
+      // Only a run over that file alone has failed.
+      assertThat(server.runs())
+          .filteredOn(run -> run.hasNonNull("ended_at"))
+          .allMatch(
+              run ->
+                  run.get("state").asText().equals("failed") == (run.get("scanned").asInt() == 1));
       assertThat(server.log()).containsOnlyOnce("bad.png");
       change("bad.png");
       server.awaitRows(EXAMPLES + 1);

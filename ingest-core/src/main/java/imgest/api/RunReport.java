@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param stageSeconds the time that each stage worked, summed over its threads
  * @param failures the first {@link #MAX_FAILURES} files that newly failed
  * @param problems why the run as a whole failed, each with its remedy; empty if it did not
+ * @param warnings what is probably not as the user wants, such as a folder without images
  * @param export where its rows were exported, if they were
  */
 public record RunReport(
@@ -22,6 +23,7 @@ public record RunReport(
     Map<Stage, Double> stageSeconds,
     List<Failure> failures,
     List<String> problems,
+    List<String> warnings,
     @Nullable Location export) {
 
   public static final int MAX_FAILURES = 1000;
@@ -53,6 +55,7 @@ public record RunReport(
     stageSeconds.forEach((stage, time) -> stages.put(stage.name().toLowerCase(Locale.ROOT), time));
     fields.put("stage_seconds", stages);
     fields.put("problems", problems);
+    fields.put("warnings", warnings);
     if (export != null) {
       fields.put("export", export.toString());
     }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The signs that a scan missed files which still exist, as when a volume is not mounted. */
 final class ScanDoubts {
@@ -21,10 +22,14 @@ final class ScanDoubts {
   /** For each place with nothing in it, how many rows it takes to be suspicious. */
   private final TreeMap<String, Integer> hollows = new TreeMap<>();
 
+  /** The roots under which the scan has met no image so far. */
+  private final TreeSet<String> barren;
+
   private long unreadable;
 
   ScanDoubts(Run run) {
     this.run = run;
+    this.barren = new TreeSet<>(run.source().roots());
   }
 
   void hasRows(String root) {
@@ -32,6 +37,10 @@ final class ScanDoubts {
   }
 
   void found(String path) {
+    String above = barren.floor(path);
+    if (above != null && path.startsWith(above)) {
+      barren.remove(above);
+    }
     Map.Entry<String, List<String>> root = witnesses.floorEntry(path);
     if (root != null && root.getValue().size() < WITNESSES && path.startsWith(root.getKey())) {
       root.getValue().add(path);
@@ -68,6 +77,7 @@ final class ScanDoubts {
             reportEmpty(root);
           }
         });
+    barren.stream().filter(root -> !witnesses.containsKey(root)).forEach(this::warnOfNoImages);
     Map<String, Integer> rows = new TreeMap<>();
     for (String path : hollows.isEmpty() ? List.<String>of() : rowsWithoutFile.paths()) {
       String hollow = hollows.floorKey(path);
@@ -91,6 +101,12 @@ final class ScanDoubts {
             reportEmpty(root);
           }
         });
+  }
+
+  private void warnOfNoImages(String root) {
+    run.warn(
+        "Found no image under %s. Check the path, and that its volume is mounted. --all-files takes images without an image's extension, and --hidden takes hidden ones."
+            .formatted(run.source().describe(root)));
   }
 
   private void reportEmpty(String prefix) {

@@ -25,6 +25,7 @@ final class Tally {
   private final List<Failure> knownFailures = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
 
+  private final List<String> warnings = new ArrayList<>();
   private long started = System.nanoTime();
   private long done;
   private long total;
@@ -105,6 +106,14 @@ final class Tally {
     problems.add(message);
   }
 
+  synchronized void warning(String message) {
+    warnings.add(message);
+  }
+
+  synchronized long skipped(RunReport.Skipped kind) {
+    return skipped.getOrDefault(kind, 0L);
+  }
+
   synchronized void spent(Stage stage, long startNanos) {
     nanos.merge(stage, System.nanoTime() - startNanos, Long::sum);
   }
@@ -137,6 +146,7 @@ final class Tally {
         Collections.unmodifiableMap(stages),
         List.copyOf(failures),
         List.copyOf(problems),
+        List.copyOf(warnings),
         export);
   }
 
