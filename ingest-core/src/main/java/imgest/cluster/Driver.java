@@ -214,7 +214,8 @@ final class Driver {
         run.conclude(
             missing,
             () -> datasets.missing(gone, datasets.run(gone, task -> {}).items(Item.Kind.MISSING)),
-            rows);
+            rows,
+            ingestion.existing());
     if (doomed.isPresent() && iceberg != null) {
       iceberg.delete(datasets.select(gone, Item.Kind.MISSING));
       run.deleted(doomed.get().size());

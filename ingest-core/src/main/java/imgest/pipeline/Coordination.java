@@ -72,9 +72,10 @@ public final class Coordination {
   }
 
   /** Judges the failures, and returns the rows to delete, if any may be. */
-  public Optional<PathSet> conclude(long missing, Supplier<PathSet> gone, long rowsUnderRoots) {
+  public Optional<PathSet> conclude(
+      long missing, Supplier<PathSet> gone, long rowsUnderRoots, Optional<VectorStore> store) {
     run.judgeFailures();
-    return new Pruning(run, missing, gone, rowsUnderRoots, doubts).decide();
+    return new Pruning(run, missing, gone, rowsUnderRoots, doubts).decide(store);
   }
 
   public void delete(PathSet rows, VectorStore store) {

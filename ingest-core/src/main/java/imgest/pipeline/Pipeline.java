@@ -71,7 +71,7 @@ public final class Pipeline {
         run.judgeFailures();
         planner
             .pruning()
-            .decide()
+            .decide(destination.existing())
             .ifPresent(gone -> Pruning.delete(run, gone, destination.writable()));
       } else {
         tally.stopped();

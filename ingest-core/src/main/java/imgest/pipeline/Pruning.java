@@ -19,7 +19,7 @@ record Pruning(
   private static final int BATCH = 10_000;
 
   /** Returns the rows to delete, unless a guard or a dry run holds them back. */
-  Optional<PathSet> decide() {
+  Optional<PathSet> decide(Optional<VectorStore> store) {
     if (!run.options().prune() || missing == 0) {
       return Optional.empty();
     }

@@ -116,6 +116,13 @@ public final class RunState implements AutoCloseable {
             .orElse(null);
   }
 
+  /** As {@link #hashOf}, without the vector that would show a note to be out of date. */
+  @Nullable String likelyHashOf(StoreInfo store, StoredImage row) {
+    return holdsHashes(store)
+        ? row.metadata().contentHash()
+        : rows.get(row.path()).map(Note::hash).filter(hash -> !hash.isEmpty()).orElse(null);
+  }
+
   /** A file that could not be read is not among these: mending that leaves its time as it was. */
   Optional<String> knownDefect(SourceFile file, RunOptions options) {
     return failures
