@@ -3,6 +3,7 @@ package imgest.api;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -70,8 +71,15 @@ public interface VectorStore extends AutoCloseable {
     return false;
   }
 
-  /** Fails if a row holds more than {@link #rowsAt} reads, which a copy would lose. */
-  default void requireMovable() {}
+  /** Names the user's own columns, which {@link #rowsAt} leaves out, unless they may be lost. */
+  default List<String> usersColumns() {
+    return List.of();
+  }
+
+  /** Returns the values of {@link #usersColumns} as text, by path and column, without NULLs. */
+  default Map<String, Map<String, String>> usersValuesAt(Collection<String> paths) {
+    return Map.of();
+  }
 
   /** Returns up to k rows, most alike first, for a unit vector as wide as the store. */
   List<Hit> search(float[] query, int k, RowFilter filter);

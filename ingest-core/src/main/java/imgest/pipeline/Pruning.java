@@ -18,7 +18,10 @@ record Pruning(
     Run run, long missing, Supplier<PathSet> gone, long rowsUnderRoots, ScanDoubts doubts) {
   private static final int BATCH = 10_000;
 
-  /** Returns the rows to delete, unless a guard or a dry run holds them back. */
+  /**
+   * Returns the rows to delete, less the {@link KeptRows}, unless a guard or a dry run holds them
+   * back.
+   */
   Optional<PathSet> decide(Optional<VectorStore> store) {
     if (!run.options().prune() || missing == 0) {
       return Optional.empty();
@@ -30,7 +33,9 @@ record Pruning(
       run.tally().problem("Nothing was deleted. Mend that, and run with --prune again.");
       return Optional.empty();
     }
-    PathSet rows = gone.get();
+    PathSet all = gone.get();
+    KeptRows kept = new KeptRows(run);
+    PathSet rows = store.map(open -> kept.takeFrom(all, open)).orElse(all);
     long limit = run.options().deleteLimit().of(rowsUnderRoots);
     if (rows.size() > limit) {
       run.tally()
@@ -39,6 +44,7 @@ record Pruning(
                   .formatted(rows.size(), rowsUnderRoots, limit));
       return Optional.empty();
     }
+    kept.report();
     if (run.options().dryRun()) {
       rows.paths().forEach(path -> run.listener().planned(path, "delete"));
       return Optional.empty();

@@ -41,7 +41,12 @@ public record RowEdits(VectorStore store, RunState state, boolean dryRun, Listen
 
   /** A new path that already has a row keeps it, since that row is the later one. */
   public long move(String key, List<String> prefixes, UnaryOperator<String> rename) {
-    store.requireMovable();
+    if (!store.usersColumns().isEmpty()) {
+      throw new ImgestException(
+          ErrorCode.STORE_REFUSED,
+          "Cannot move rows in %s: they would lose your columns (%s). Copy them with INSERT ... SELECT, or accept that with --overwrite-columns."
+              .formatted(store.info().location(), String.join(", ", store.usersColumns())));
+    }
     return inBatches(
         key,
         prefixes,

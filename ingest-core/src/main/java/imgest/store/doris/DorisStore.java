@@ -2,10 +2,8 @@ package imgest.store.doris;
 
 import imgest.api.Cursor;
 import imgest.api.DorisOptions;
-import imgest.api.ErrorCode;
 import imgest.api.Hit;
 import imgest.api.ImageRow;
-import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
 import imgest.api.RowFilter;
 import imgest.api.StoreInfo;
@@ -162,13 +160,13 @@ final class DorisStore implements VectorStore {
   }
 
   @Override
-  public void requireMovable() {
-    if (!table.usersColumns().isEmpty() && !options.overwriteColumns()) {
-      throw new ImgestException(
-          ErrorCode.STORE_REFUSED,
-          "Cannot move rows in %s: they would lose your columns (%s). Copy them with INSERT ... SELECT, or accept that with --overwrite-columns."
-              .formatted(info.location(), String.join(", ", table.usersColumns())));
-    }
+  public List<String> usersColumns() {
+    return options.overwriteColumns() ? List.of() : table.usersColumns();
+  }
+
+  @Override
+  public Map<String, Map<String, String>> usersValuesAt(Collection<String> paths) {
+    return new KeyLookups(port, table).values(usersColumns(), paths);
   }
 
   @Override

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import imgest.api.MetadataColumn;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,6 +24,29 @@ record KeyLookups(QueryPort port, Table table) {
 
   <T> List<T> select(String columns, Collection<String> paths, QueryPort.RowReader<T> reader) {
     return select(columns, table::fromEmbedded, paths, reader);
+  }
+
+  /** Returns the values of these columns as text, by path and column, without NULLs. */
+  Map<String, Map<String, String>> values(List<String> columns, Collection<String> paths) {
+    Map<String, Map<String, String>> all = new HashMap<>();
+    select(
+            Sql.names(Stream.concat(Stream.of(table.key().name()), columns.stream())),
+            paths,
+            row -> Map.entry(row.getString(1), values(columns, row)))
+        .forEach(found -> all.put(found.getKey(), found.getValue()));
+    return all;
+  }
+
+  private static Map<String, String> values(List<String> columns, ResultSet row)
+      throws SQLException {
+    Map<String, String> values = new HashMap<>();
+    for (String column : columns) {
+      String value = row.getString(column);
+      if (value != null) {
+        values.put(column, value);
+      }
+    }
+    return values;
   }
 
   /** Counts rows without a vector too, since a load must replace them. */
