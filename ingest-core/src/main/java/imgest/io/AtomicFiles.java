@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Writes a file whole or not at all. The content goes into a hidden draft beside the file, which
@@ -30,9 +32,7 @@ import java.util.UUID;
  */
 @Internal
 public final class AtomicFiles {
-  /** Matches the names of drafts, which a killed process may leave behind. */
-  public static final String DRAFT_GLOB = ".imgest-*.tmp";
-
+  private static final String DRAFT_GLOB = ".imgest-*.tmp";
   private static final int BUFFER_BYTES = 64 << 10;
 
   /** How a write differs from the default, which replaces the file with one of the usual mode. */
@@ -97,9 +97,18 @@ public final class AtomicFiles {
     }
   }
 
-  /** Returns a new hidden name that matches {@link #DRAFT_GLOB}. */
+  /** Returns a new hidden name for a file or folder that is still being written. */
   public static String draftName() {
     return DRAFT_GLOB.replace("*", UUID.randomUUID().toString());
+  }
+
+  /** Deletes the drafts that killed processes have left in a folder that nobody is writing to. */
+  public static void deleteDraftsIn(Path folder) throws IOException {
+    try (DirectoryStream<Path> drafts = Files.newDirectoryStream(folder, DRAFT_GLOB)) {
+      for (Path draft : drafts) {
+        PathUtils.delete(draft);
+      }
+    }
   }
 
   private static boolean isPipeOrDevice(Path file) {

@@ -8,6 +8,7 @@ import imgest.api.Engine;
 import imgest.api.Listener;
 import imgest.api.Precision;
 import imgest.api.Sha256;
+import imgest.io.AtomicFiles;
 import imgest.model.engine.GraphCache;
 import imgest.model.engine.Processor;
 import java.io.IOException;
@@ -117,6 +118,47 @@ class CompiledEngineTest {
 
     assertThat(embed(SIGLIP, Precision.FP32)).isEqualTo(first);
     assertThat(file).hasBinaryContent(whole);
+  }
+
+  private float[] embedText() {
+    try (Encoder encoder = load(SIGLIP, Precision.FP32)) {
+      return encoder.embedText("a red circle");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"text.onnx", "text.weights"})
+  void aTextGraphWithOneWrongBitIsCompiledAgain(String name) throws IOException {
+    float[] first = embedText();
+    Path file = cached(name).get(0);
+    byte[] whole = Files.readAllBytes(file);
+    for (int place : new int[] {0, whole.length / 2, whole.length - 1}) {
+      byte[] damaged = whole.clone();
+      damaged[place] ^= 0x40;
+      // A failing disk changes neither the size nor the time.
+      FileTime time = Files.getLastModifiedTime(file);
+      Files.setLastModifiedTime(Files.write(file, damaged), time);
+
+      assertThat(embedText()).isEqualTo(first);
+      assertThat(file).hasBinaryContent(whole);
+    }
+    assertThat(embedText()).isEqualTo(first);
+    assertThat(warnings).hasSize(3).allMatch(warning -> warning.contains("is damaged"));
+  }
+
+  @Test
+  void aGraphWithoutChecksumsIsCompiledAgainAndDraftsAreCleared() throws IOException {
+    float[] first = embedText();
+    for (Path checksum : cached(".crc")) {
+      Files.delete(checksum);
+    }
+    Path weights = cached(".weights").get(0);
+    Files.write(weights, new byte[(int) Files.size(weights)]);
+    Path draft = Files.createFile(weights.resolveSibling(AtomicFiles.draftName()));
+
+    assertThat(embedText()).isEqualTo(first);
+    assertThat(draft).doesNotExist();
+    assertThat(warnings).isEmpty();
   }
 
   @Test

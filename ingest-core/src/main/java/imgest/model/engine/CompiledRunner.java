@@ -25,8 +25,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** Runs a tower's recorded graph on DJL's ONNX Runtime engine. */
 public final class CompiledRunner implements Runner {
@@ -43,8 +43,7 @@ public final class CompiledRunner implements Runner {
     int bits = precision == Precision.INT8 ? Cpu.weightBits() : GraphOps.UNQUANTISED;
     String name = "image-%sx%s-%sbit".formatted(width, height, bits);
     Consumer<Graph> recording = graph -> GraphOps.recordImages(graph, tower, width, height, bits);
-    return load(
-        cache.findIntact(name, recording), () -> cache.replace(name, recording), 1, Map.of());
+    return load(cache, name, recording, 1, Map.of());
   }
 
   /**
@@ -53,8 +52,9 @@ public final class CompiledRunner implements Runner {
   public static Runner forText(GraphCache cache, TextTower tower, int threads) {
     Consumer<Graph> recording = graph -> GraphOps.recordText(graph, tower);
     return load(
-        cache.find("text", recording),
-        () -> cache.replace("text", recording),
+        cache,
+        "text",
+        recording,
         threads,
         Map.of("session.disable_prepacking", "1", "session.intra_op.allow_spinning", "0"));
   }
@@ -70,21 +70,42 @@ public final class CompiledRunner implements Runner {
   }
 
   private static Runner load(
-      Path graph, Supplier<Path> compiledAgain, int threads, Map<String, String> settings) {
+      GraphCache cache,
+      String name,
+      Consumer<Graph> recording,
+      int threads,
+      Map<String, String> settings) {
+    Path graph = cache.find(name, recording);
+    // The weights are checked on another thread while the graph loads, so a search need not wait.
+    CompletableFuture<Boolean> intact =
+        CompletableFuture.supplyAsync(
+            () -> GraphCache.hasIntactWeights(graph, name),
+            check -> new Thread(check, "imgest-graph-check").start());
     try {
       // The graph is recorded fused, and a search for further fusions takes longer than a query.
-      return new CompiledRunner(open(graph, threads, false, settings));
-    } catch (MalformedModelException | IOException damaged) {
-      try {
-        return new CompiledRunner(open(compiledAgain.get(), threads, false, settings));
-      } catch (MalformedModelException | IOException e) {
-        throw new ImgestException(
-            ErrorCode.MODEL_UNSUPPORTED,
-            "Cannot load the compiled model: %s. Use --engine pytorch."
-                .formatted(ImgestException.reason(requireNonNullElse(e.getCause(), e))),
-            e);
+      Model model = open(graph, threads, false, settings);
+      if (intact.join()) {
+        return new CompiledRunner(model);
+      }
+      model.close();
+    } catch (MalformedModelException | IOException e) {
+      if (intact.join()) {
+        throw cannotLoad(e);
       }
     }
+    try {
+      return new CompiledRunner(open(cache.replace(name, recording), threads, false, settings));
+    } catch (MalformedModelException | IOException e) {
+      throw cannotLoad(e);
+    }
+  }
+
+  private static ImgestException cannotLoad(Exception error) {
+    return new ImgestException(
+        ErrorCode.MODEL_UNSUPPORTED,
+        "Cannot load the compiled model: %s. Use --engine pytorch."
+            .formatted(ImgestException.reason(requireNonNullElse(error.getCause(), error))),
+        error);
   }
 
   static Model open(Path graph, int threads, boolean optimise, Map<String, String> settings)

@@ -10,10 +10,11 @@ import ai.onnx.proto.OnnxMl.ValueInfoProto;
 import com.google.protobuf.ByteString;
 import imgest.model.arch.Weight;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
+import java.nio.channels.Channels;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -33,9 +34,10 @@ final class Graph {
   private final GraphProto.Builder graph = GraphProto.newBuilder().setName("tower");
   private final Map<List<Long>, String> integerLists = new HashMap<>();
   private final String weightsName;
-  private final FileChannel weights;
+  private final OutputStream weights;
+  private long weightsSize;
 
-  Graph(String weightsName, FileChannel weights) {
+  Graph(String weightsName, OutputStream weights) {
     this.weightsName = weightsName;
     this.weights = weights;
   }
@@ -141,15 +143,14 @@ final class Graph {
       return tensor.setRawData(ByteString.copyFrom(bytes)).getName();
     }
     try {
-      long offset = (weights.size() + PAGE - 1) / PAGE * PAGE;
+      long offset = (weightsSize + PAGE - 1) / PAGE * PAGE;
       tensor.setDataLocation(TensorProto.DataLocation.EXTERNAL);
       tensor.addExternalDataBuilder().setKey("location").setValue(weightsName);
       tensor.addExternalDataBuilder().setKey("offset").setValue(Long.toString(offset));
       tensor.addExternalDataBuilder().setKey("length").setValue(Long.toString(bytes.remaining()));
-      weights.position(offset);
-      while (bytes.hasRemaining()) {
-        weights.write(bytes);
-      }
+      weights.write(new byte[(int) (offset - weightsSize)]);
+      weightsSize = offset + bytes.remaining();
+      Channels.newChannel(weights).write(bytes);
       return tensor.getName();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

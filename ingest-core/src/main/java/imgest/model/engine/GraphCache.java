@@ -1,34 +1,38 @@
 package imgest.model.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNull;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.Sha256;
-import java.io.FileOutputStream;
+import imgest.io.AtomicFiles;
+import imgest.io.AtomicFiles.Option;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
-import java.util.zip.CheckedOutputStream;
 
 /**
- * One checkpoint's compiled graphs on disk. A graph's file appears last, whole, and after its
- * weights are safely written, so one that exists is complete.
+ * One checkpoint's compiled graphs on disk. A graph is two files, {@code NAME.onnx} and {@code
+ * NAME.weights}, each with its checksum beside it. The checksum of the first is written last, so a
+ * graph that has it is complete.
  */
 public final class GraphCache {
   /** Rises whenever the same checkpoint would be recorded differently. */
   public static final int RECIPE = 1;
+
+  private static final String GRAPH = ".onnx";
+  private static final String WEIGHTS = ".weights";
+  private static final String CHECKSUM = ".crc";
+  private static final int READ_BYTES = 256 << 10;
 
   private static final Object COMPILING = new Object();
 
@@ -42,37 +46,49 @@ public final class GraphCache {
     this.listener = listener;
   }
 
+  /** Returns the graph's file, which is intact. Its weights are yet to be checked. */
   Path find(String name, Consumer<Graph> recording) {
-    Path graph = folder.resolve(name + ".onnx");
-    return Files.exists(graph) ? graph : compile(name, recording, false);
+    Path graph = folder.resolve(name + GRAPH);
+    if (!Files.exists(checksumFile(graph))) {
+      return compile(name, recording, false);
+    }
+    return isIntact(graph) ? graph : replace(name, recording);
   }
 
-  /** For a graph whose vectors are stored: damaged weights would give wrong ones without a sign. */
-  Path findIntact(String name, Consumer<Graph> recording) {
-    Path graph = find(name, recording);
-    Path home = requireNonNull(graph.getParent());
+  /** Reads all the weights, since damaged ones load as usual and give wrong vectors. */
+  static boolean hasIntactWeights(Path graph, String name) {
+    return isIntact(graph.resolveSibling(name + WEIGHTS));
+  }
+
+  private static boolean isIntact(Path file) {
     try {
-      byte[] noted = Files.readAllBytes(home.resolve(name + ".crc"));
-      if (Arrays.equals(
-          noted, checksum(home.resolve(name + ".weights"), Files.readAllBytes(graph)))) {
-        return graph;
-      }
+      return Arrays.equals(Files.readAllBytes(checksumFile(file)), checksum(file));
     } catch (IOException missing) {
       // Compiling it again is the remedy here too.
+      return false;
     }
-    return replace(name, recording);
   }
 
-  private static byte[] checksum(Path weights, byte[] graph) throws IOException {
+  private static Path checksumFile(Path file) {
+    return file.resolveSibling(file.getFileName() + CHECKSUM);
+  }
+
+  private static byte[] checksum(Path file) throws IOException {
     CRC32C sum = new CRC32C();
-    try (OutputStream out = new CheckedOutputStream(OutputStream.nullOutputStream(), sum)) {
-      Files.copy(weights, out);
-      out.write(graph);
+    ByteBuffer buffer = ByteBuffer.allocateDirect(READ_BYTES);
+    try (FileChannel in = FileChannel.open(file)) {
+      while (in.read(buffer.clear()) >= 0) {
+        sum.update(buffer.flip());
+      }
     }
     return Long.toHexString(sum.getValue()).getBytes(US_ASCII);
   }
 
+  /** Compiles a damaged graph again. */
   Path replace(String name, Consumer<Graph> recording) {
+    listener.warning(
+        "The compiled model %s is damaged, so it is compiled again. If this recurs, check the disk."
+            .formatted(folder.resolve(name)));
     return compile(name, recording, true);
   }
 
@@ -91,7 +107,8 @@ public final class GraphCache {
   private static Path compileForNow(String name, Consumer<Graph> recording) {
     try {
       Path scratch = Files.createTempDirectory("imgest-graph-");
-      Stream.of("", "lock", name + ".onnx", name + ".weights", name + ".crc")
+      Stream.of("", "lock", name + GRAPH, name + WEIGHTS)
+          .flatMap(file -> Stream.of(file, file + CHECKSUM))
           .forEach(file -> scratch.resolve(file).toFile().deleteOnExit());
       return compileInto(scratch, name, recording, false);
     } catch (IOException | UncheckedIOException e) {
@@ -105,14 +122,14 @@ public final class GraphCache {
 
   private static Path compileInto(
       Path folder, String name, Consumer<Graph> recording, boolean again) throws IOException {
-    Path graph = Files.createDirectories(folder).resolve(name + ".onnx");
+    Path graph = Files.createDirectories(folder).resolve(name + GRAPH);
     // A file lock keeps out other processes, but not other threads.
     synchronized (COMPILING) {
       try (FileChannel lock =
           FileChannel.open(
               folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
         lock.lock();
-        if (again || Files.notExists(graph)) {
+        if (again || Files.notExists(checksumFile(graph))) {
           write(folder, name, recording);
         }
       }
@@ -123,22 +140,18 @@ public final class GraphCache {
   /** Files are replaced and never rewritten, since another process may have them mapped. */
   private static void write(Path folder, String name, Consumer<Graph> recording)
       throws IOException {
-    Path partial = folder.resolve("partial");
-    try {
-      Graph graph;
-      try (FileOutputStream out = new FileOutputStream(partial.toFile())) {
-        graph = new Graph(name + ".weights", out.getChannel());
-        recording.accept(graph);
-        out.getFD().sync();
-      }
-      Files.move(partial, folder.resolve(name + ".weights"), StandardCopyOption.ATOMIC_MOVE);
-      byte[] bytes = graph.toBytes();
-      Files.write(
-          folder.resolve(name + ".crc"), checksum(folder.resolve(name + ".weights"), bytes));
-      Files.write(partial, bytes, StandardOpenOption.CREATE, StandardOpenOption.SYNC);
-      Files.move(partial, folder.resolve(name + ".onnx"), StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(partial);
-    }
+    AtomicFiles.deleteDraftsIn(folder);
+    Path weights = folder.resolve(name + WEIGHTS);
+    Path graph = folder.resolve(name + GRAPH);
+    AtomicFiles.write(
+        weights,
+        out -> {
+          Graph recorded = new Graph(name + WEIGHTS, out);
+          recording.accept(recorded);
+          AtomicFiles.write(graph, recorded.toBytes(), Option.SYNC);
+        },
+        Option.SYNC);
+    AtomicFiles.write(checksumFile(weights), checksum(weights));
+    AtomicFiles.write(checksumFile(graph), checksum(graph));
   }
 }
