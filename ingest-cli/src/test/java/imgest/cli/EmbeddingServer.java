@@ -6,6 +6,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import imgest.api.ModelApi;
+import imgest.api.Pixels;
+import imgest.api.Vectors;
+import imgest.model.remote.TestCards;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,15 +24,21 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import javax.imageio.ImageIO;
 
 /**
  * A server on loopback that takes one documented shape of request, and refuses the others. A
- * picture's vector is the colour at some of its points.
+ * picture's vector is the colour at some of its points. A text's is that of the test card that it
+ * describes, or else marks its length.
+ *
+ * <p>As on the real servers, a text that is tokenized otherwise than in the model's training gets
+ * HTTP 200 and a vector that is partly wrong.
  */
 final class EmbeddingServer implements AutoCloseable {
   static final int WIDTH = 75;
 
+  private static final int SIGLIP_TOKENS = 64;
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String PNG_URI = "data:image/png;base64,";
 
@@ -41,6 +50,11 @@ final class EmbeddingServer implements AutoCloseable {
   volatile String owner;
   volatile String key = "";
   volatile String retryAfter;
+
+  /** Older releases of vLLM ignore this field, as they do any that they do not know. */
+  volatile boolean knowsPadding = true;
+
+  volatile UnaryOperator<String> onText = text -> text;
   volatile Consumer<BufferedImage> onPicture = picture -> {};
   volatile Consumer<ArrayNode> onReply = data -> {};
 
@@ -55,6 +69,7 @@ final class EmbeddingServer implements AutoCloseable {
             switch (api) {
               case VLLM -> "Qwen/Qwen3-VL-Embedding-8B";
               case JINA -> "jina-clip-v2";
+              case INFINITY -> "openai/clip-vit-base-patch32";
               default -> "google/siglip";
             });
     this.owner = api == ModelApi.JINA ? null : api == ModelApi.INFINITY ? "infinity" : "vllm";
@@ -111,7 +126,8 @@ final class EmbeddingServer implements AutoCloseable {
         }
         requests.add(request);
         onReply.accept(data);
-        send(exchange, 200, Map.of("data", data));
+        send(
+            exchange, 200, Map.of("data", data, "usage", Map.of("prompt_tokens", tokens(request))));
       } catch (IllegalArgumentException e) {
         refuse(
             exchange,
@@ -132,12 +148,19 @@ final class EmbeddingServer implements AutoCloseable {
       return input
           .valueStream()
           .map(
-              item -> item.has("image") ? see(item.get("image").asText()) : read(item.path("text")))
+              item ->
+                  item.has("image")
+                      ? see(item.get("image").asText())
+                      : read(item.path("text"), true))
           .toList();
     }
     boolean images = request.path("modality").asText("text").equals("image");
     require(!images || input.size() <= 32, "at most 32 images");
-    return input.valueStream().map(item -> images ? seeUri(item.asText()) : read(item)).toList();
+    // Infinity adds the special tokens, but pads only to the longest text of a batch.
+    return input
+        .valueStream()
+        .map(item -> images ? seeUri(item.asText()) : read(item, !isSiglip(request)))
+        .toList();
   }
 
   private float[] fromMessages(JsonNode request) {
@@ -148,17 +171,39 @@ final class EmbeddingServer implements AutoCloseable {
             .findValuesAsText("role")
             .equals(chat ? List.of("system", "user", "assistant") : List.of("user")),
         "wrong turns");
+    require(request.path("continue_final_message").asBoolean() == chat, "wrong flags");
     require(
-        request.path("continue_final_message").asBoolean() == chat
-            && request.path("add_special_tokens").asBoolean() == chat,
-        "wrong flags");
+        !knowsPadding
+            || request.path("padding").asText("do_not_pad").matches("max_length|do_not_pad"),
+        "Input should be 'max_length' or 'do_not_pad'");
     JsonNode parts = messages.get(chat ? 1 : 0).get("content");
     require(
         parts.findValues("image_url").size() <= 1 && (chat || parts.size() == 1),
         "several parts would be fused");
-    return parts.get(0).path("type").asText().equals("image_url")
-        ? seeUri(parts.get(0).at("/image_url/url").asText())
-        : read(parts.get(0).path("text"));
+    // For messages, vLLM adds no special tokens unless it is asked to.
+    boolean special = request.path("add_special_tokens").asBoolean();
+    if (parts.get(0).path("type").asText().equals("image_url")) {
+      require(special == chat && !request.has("padding"), "wrong flags");
+      return seeUri(parts.get(0).at("/image_url/url").asText());
+    }
+    return read(parts.get(0).path("text"), special && isPadded(request) == isSiglip(request));
+  }
+
+  private static boolean isSiglip(JsonNode request) {
+    return request.path("model").asText().contains("siglip");
+  }
+
+  private boolean isPadded(JsonNode request) {
+    return api != ModelApi.INFINITY
+        && knowsPadding
+        && request.path("padding").asText().equals("max_length");
+  }
+
+  /** Counts a token for each word, and the padding too. */
+  private int tokens(JsonNode request) {
+    return isPadded(request)
+        ? SIGLIP_TOKENS
+        : String.join(" ", request.findValuesAsText("text")).split(" ", -1).length;
   }
 
   private float[] seeUri(String uri) {
@@ -190,10 +235,20 @@ final class EmbeddingServer implements AutoCloseable {
     return vector;
   }
 
-  private static float[] read(JsonNode text) {
-    require(text.isTextual(), "not a text");
+  private float[] read(JsonNode given, boolean asInTraining) {
+    require(given.isTextual(), "not a text");
+    String text = onText.apply(given.asText());
     float[] vector = new float[WIDTH];
-    vector[text.asText().length()] = 1;
+    if (text.contains("red") || text.contains("chess")) {
+      Pixels card = text.contains("red") ? TestCards.first() : TestCards.second();
+      BufferedImage picture =
+          new BufferedImage(card.width(), card.height(), BufferedImage.TYPE_3BYTE_BGR);
+      picture.getRaster().setDataElements(0, 0, card.width(), card.height(), card.rgb());
+      vector = Vectors.normalised(vectorOf(picture));
+    } else {
+      vector[text.length()] = 1;
+    }
+    vector[WIDTH - 1] += asInTraining ? 0 : 1;
     return vector;
   }
 

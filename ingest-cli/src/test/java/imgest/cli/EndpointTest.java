@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Models behind HTTP. */
@@ -55,8 +56,9 @@ class EndpointTest extends CliTestBase {
     noise.setRGB(0, 0, 96, 64, new Random(1).ints(96 * 64).toArray(), 0, 96);
     ImageIO.write(noise, "png", images.resolve("noise.png").toFile());
 
-    send().exits(0).counts("scanned=13 embedded=13").says("its server (" + api);
+    Result first = send().exits(0).counts("scanned=13 embedded=13").says("its server (" + api);
 
+    assertThat(first.err()).doesNotContain("Warning");
     assertThat(rows().get(images.resolve("noise.png").toString()))
         .containsExactly(Vectors.normalised(EmbeddingServer.vectorOf(noise)), within(1e-6f));
     assertThat(
@@ -71,6 +73,52 @@ class EndpointTest extends CliTestBase {
         .startsWith("1.0000\t" + images.resolve("noise.png"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"openai/clip-vit-base-patch32, Cat", "google/siglip2-base-patch16-224, cat"})
+  void vllmIsAskedToTokenizeATextAsInTraining(String name, String sent) throws IOException {
+    start(ModelApi.VLLM_CLIP);
+    server.models = List.of(name);
+
+    Result result = imgest("embed", "Cat", "--model", model, "--json").exits(0);
+
+    assertThat(vector(result.json("vector").get(0))[3]).isEqualTo(1);
+    assertThat(result.err()).isEmpty();
+    assertThat(server.requests.get(server.requests.size() - 1).findValuesAsText("text"))
+        .containsExactly(sent);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"VLLM_CLIP, Upgrade vLLM", "INFINITY, Serve it with vLLM"})
+  void aServerThatDoesNotPadSiglipGetsAWarning(ModelApi api, String remedy) throws IOException {
+    start(api);
+    server.models = List.of("google/siglip-base-patch16-224");
+    server.knowsPadding = false;
+
+    send().exits(0).counts("scanned=12 embedded=12").says("Warning", "does not pad", remedy);
+    imgest("search", "cat", "--model", model).exits(0).says("rank badly");
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "AUTO")
+  void textsThatDoNotFindTheirPicturesGetAWarning(ModelApi api) throws IOException {
+    start(api);
+    server.onText = text -> "red";
+
+    imgest("embed", "cat", "--model", model).exits(0).says("Warning", "do not match");
+  }
+
+  @Test
+  void aModelForPicturesAloneGetsNoWarning() throws IOException {
+    start(ModelApi.JINA);
+    server.onText =
+        text -> {
+          throw new IllegalArgumentException("no text tower");
+        };
+
+    assertThat(send().exits(0).err()).doesNotContain("Warning");
+    imgest("search", "cat", "--model", model).exits(1).says("no text tower");
+  }
+
   @Test
   void theInstructionTheCapAndTheCutReachQwen() throws IOException {
     start(ModelApi.VLLM);
@@ -78,6 +126,8 @@ class EndpointTest extends CliTestBase {
     send("--instruction", "Find cats", "--max-image-tokens", 6, "--dim", 64).exits(0);
 
     assertThat(server.requests)
+        .filteredOn(request -> request.findValue("image_url") != null)
+        .hasSize(14)
         .allMatch(
             request -> request.at("/messages/0/content/0/text").asText().equals("Find cats."));
     assertThat(server.pictures.subList(2, 14))
@@ -204,10 +254,10 @@ class EndpointTest extends CliTestBase {
     send().exits(1).says("NaN");
     imgest("status").exits(1).says("no store");
 
-    server.requests.clear();
+    server.pictures.clear();
     server.onReply =
         data -> {
-          if (server.requests.size() > 2) {
+          if (server.pictures.size() > 2) {
             ((ArrayNode) data.get(0).get("embedding")).add(1);
           }
         };

@@ -93,9 +93,11 @@ record EndpointEncoder(
   public float[] embedText(String text) {
     try {
       float[] vector =
-          calls.text(
-              calls.api() == ModelApi.VLLM ? QwenPrompt.defused(text) : text,
-              QwenPrompt.defused(asked.queryInstruction()));
+          calls
+              .text(
+                  calls.api() == ModelApi.VLLM ? QwenPrompt.defused(text) : text,
+                  QwenPrompt.defused(asked.queryInstruction()))
+              .vector();
       requireWidth(vector);
       return vector;
     } catch (EmbeddingCalls.Refused e) {

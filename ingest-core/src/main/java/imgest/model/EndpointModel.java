@@ -2,6 +2,7 @@ package imgest.model;
 
 import imgest.api.Encoder;
 import imgest.api.Fingerprint;
+import imgest.api.Listener;
 import imgest.api.ModelApi;
 import imgest.api.VectorSpace;
 import imgest.api.Vectors;
@@ -10,6 +11,7 @@ import imgest.model.remote.Endpoint;
 import imgest.model.remote.Png;
 import imgest.model.remote.ServedModel;
 import imgest.model.remote.TestCards;
+import imgest.model.remote.TextProbe;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,15 +25,18 @@ final class EndpointModel implements Model {
   private final Endpoint endpoint;
   private final String servedName;
   private final ModelSettings asked;
+  private final Listener listener;
   private @Nullable Contact contact;
 
-  private record Contact(EmbeddingCalls calls, boolean matryoshka, VectorSpace space) {}
+  private record Contact(EmbeddingCalls calls, VectorSpace space) {}
 
   /** What follows a {@code #} names one of the server's models. */
-  EndpointModel(String url, ModelSettings asked, Map<String, String> environment) {
+  EndpointModel(
+      String url, ModelSettings asked, Map<String, String> environment, Listener listener) {
     this.endpoint = new Endpoint(url, environment);
     this.servedName = url.contains("#") ? url.substring(url.indexOf('#') + 1) : "";
     this.asked = asked;
+    this.listener = listener;
   }
 
   @Override
@@ -46,7 +51,9 @@ final class EndpointModel implements Model {
 
   @Override
   public int narrowest() {
-    return contact().matryoshka() ? Math.min(QwenFamily.NARROWEST, dimension()) : dimension();
+    return contact().calls().model().isMatryoshka()
+        ? Math.min(QwenFamily.NARROWEST, dimension())
+        : dimension();
   }
 
   @Override
@@ -75,7 +82,7 @@ final class EndpointModel implements Model {
       List<String> refusals = new ArrayList<>();
       for (ModelApi api : asked.api() == ModelApi.AUTO ? served.apis() : List.of(asked.api())) {
         try {
-          contact = probe(new EmbeddingCalls(endpoint, served.id(), api), served);
+          contact = probe(new EmbeddingCalls(endpoint, served, api));
           return contact;
         } catch (EmbeddingCalls.Refused e) {
           refusals.add("to a test picture in the shape of " + api + ", " + e.getMessage());
@@ -88,7 +95,7 @@ final class EndpointModel implements Model {
     return contact;
   }
 
-  private Contact probe(EmbeddingCalls calls, ServedModel served) {
+  private Contact probe(EmbeddingCalls calls) {
     String instruction = calls.api() == ModelApi.VLLM ? asked.instruction() : "";
     float[] first =
         calls
@@ -105,9 +112,10 @@ final class EndpointModel implements Model {
               : "its vectors differ in width",
           "Check that the model embeds images, and --model-api");
     }
+    TextProbe.warning(calls, QwenPrompt.defused(asked.queryInstruction()), first, second)
+        .ifPresent(listener::warning);
     return new Contact(
         calls,
-        served.isMatryoshka(),
         new VectorSpace(
             name(),
             Fingerprint.of(first),

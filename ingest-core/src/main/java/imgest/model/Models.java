@@ -77,7 +77,7 @@ public final class Models {
    */
   public Model resolve(String model, ModelSettings asked) {
     if (isAddress(model)) {
-      return new EndpointModel(model, asked, environment);
+      return new EndpointModel(model, asked, environment, listener);
     }
     for (Descriptor named : Descriptor.all()) {
       if (named.name().equalsIgnoreCase(model) || named.repository().equalsIgnoreCase(model)) {

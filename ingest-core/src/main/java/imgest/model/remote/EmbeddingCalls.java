@@ -7,12 +7,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.ModelApi;
 import imgest.api.Vectors;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Writes embedding requests in one server's shape, and checks the replies. */
-public record EmbeddingCalls(Endpoint endpoint, String model, ModelApi api) {
+public record EmbeddingCalls(Endpoint endpoint, ServedModel model, ModelApi api) {
   /** Infinity's limit. */
   private static final int MOST_IMAGES = 32;
 
@@ -26,6 +27,10 @@ public record EmbeddingCalls(Endpoint endpoint, String model, ModelApi api) {
       super(answer);
     }
   }
+
+  /** A text's unit vector, and how many tokens the server says that it read, or else 0. */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record EmbeddedText(float[] vector, int tokens) {}
 
   /** vLLM would fuse the pictures of one request into one vector. */
   public int mostImages() {
@@ -51,24 +56,33 @@ public record EmbeddingCalls(Endpoint endpoint, String model, ModelApi api) {
       pictures.forEach(
           picture -> request.withArrayProperty("input").addObject().put("image", picture));
     }
-    return send(request, pictures.size());
+    return vectors(send(request), pictures.size());
   }
 
   /** For vLLM a text goes in messages too: as plain input it would miss the chat template. */
-  public float[] text(String text, String instruction) {
+  public EmbeddedText text(String words, String instruction) {
+    // SigLIP was trained on lower case, and the tokenizer of SigLIP 2 does not see to that.
+    String text = model.isSiglip() ? words.toLowerCase(Locale.ROOT) : words;
     ObjectNode request = request();
     if (usesMessages()) {
       addMessages(request, instruction, textPart(request, text));
+      // For messages vLLM leaves out the start and end tokens, and CLIP pools at the end token.
+      request.put("add_special_tokens", true);
+      if (model.isSiglip()) {
+        // SigLIP pools at the last of a fixed number of positions. Padding would spoil CLIP.
+        request.put("padding", "max_length");
+      }
     } else if (api == ModelApi.INFINITY) {
       request.put("modality", "text").putArray("input").add(text);
     } else {
       request.putArray("input").addObject().put("text", text);
     }
-    return send(request, 1).get(0);
+    JsonNode reply = send(request);
+    return new EmbeddedText(vectors(reply, 1).get(0), reply.at("/usage/prompt_tokens").asInt());
   }
 
   private ObjectNode request() {
-    ObjectNode request = JsonNodeFactory.instance.objectNode().put("model", model);
+    ObjectNode request = JsonNodeFactory.instance.objectNode().put("model", model.id());
     return api == ModelApi.JINA ? request : request.put("encoding_format", "float");
   }
 
@@ -94,7 +108,7 @@ public record EmbeddingCalls(Endpoint endpoint, String model, ModelApi api) {
     return request.objectNode().put("type", "text").put("text", text);
   }
 
-  private List<float[]> send(ObjectNode request, int count) {
+  private JsonNode send(ObjectNode request) {
     Endpoint.Reply reply = endpoint.post("embeddings", request);
     if (Set.of(400, 413, 415, 422, 500).contains(reply.status())) {
       throw new Refused(endpoint.explain(reply));
@@ -106,7 +120,11 @@ public record EmbeddingCalls(Endpoint endpoint, String model, ModelApi api) {
               ? "Check the address and the model's name"
               : "Try again later, or lower --requests");
     }
-    JsonNode data = reply.body().path("data");
+    return reply.body();
+  }
+
+  private List<float[]> vectors(JsonNode reply, int count) {
+    JsonNode data = reply.path("data");
     float[][] vectors = new float[count][];
     for (JsonNode entry : data) {
       int index = entry.path("index").asInt(count == 1 ? 0 : -1);

@@ -59,13 +59,16 @@ public record ServedModel(String id, String origin, String owner) {
 
   /** Infinity's shape is never a guess: a server for text would take its pictures for sentences. */
   public List<ModelApi> apis() {
-    ModelApi messages =
-        origin.contains("clip") || origin.contains("siglip") ? ModelApi.VLLM_CLIP : ModelApi.VLLM;
+    ModelApi messages = origin.contains("clip") || isSiglip() ? ModelApi.VLLM_CLIP : ModelApi.VLLM;
     return switch (owner) {
       case "vllm" -> List.of(messages);
       case "infinity" -> List.of(ModelApi.INFINITY);
       default -> List.of(messages, ModelApi.JINA);
     };
+  }
+
+  boolean isSiglip() {
+    return origin.contains("siglip");
   }
 
   public boolean isMatryoshka() {

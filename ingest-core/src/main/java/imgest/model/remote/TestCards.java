@@ -7,6 +7,11 @@ import java.util.function.IntBinaryOperator;
  * Two built-in pictures. Stores record a server's vector for the first, so it must never change.
  */
 public final class TestCards {
+  /** The captions differ in length, so that their token counts show whether a server pads. */
+  static final String FIRST_CAPTION = "a red circle";
+
+  static final String SECOND_CAPTION = "a black and white chessboard pattern";
+
   private static final int SIDE = 256;
 
   private TestCards() {}
