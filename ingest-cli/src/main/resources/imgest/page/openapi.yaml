@@ -314,8 +314,9 @@ components:
     Error:
       description: |
         400 a wrong field, 401 no token, 403 a foreign Host or Origin or a run that is not allowed,
-        404 no such thing, 409 a model that does not fit the store, 413 too large, 422 not a picture
-        or beyond the model, 429 busy (see Retry-After), 503 the store or the model is out of reach.
+        404 no such thing, 408 a slow upload whose place was needed, 409 a model that does not fit the
+        store, 413 too large, 422 not a picture or beyond the model, 429 busy (see Retry-After),
+        503 the store or the model is out of reach.
       content:
         application/json:
           schema:

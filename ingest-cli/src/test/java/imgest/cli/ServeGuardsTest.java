@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import imgest.api.ModelApi;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -14,12 +16,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What the server refuses, and how. */
 class ServeGuardsTest extends CliTestBase {
   private static final String TOKEN = "s3cret-0123456789abcdef";
+  private static final String POST = "POST /api/search HTTP/1.1";
 
   /** Java's client will not send a Host of our choosing, nor half a request. */
   private static Socket begin(Served server, String... lines) throws IOException {
@@ -136,6 +141,21 @@ class ServeGuardsTest extends CliTestBase {
       server.post("/api/search", Map.of("vector", List.of("1"))).refuses(400, "array of numbers");
       server.post("/api/search", "{\"text\":".getBytes(UTF_8)).refuses(400, "not valid JSON");
       server.post("/api/embed", "words".getBytes(UTF_8)).refuses(422, "not an image");
+      server
+          .send(
+              server
+                  .to("/api/search")
+                  .header("Content-Type", "multipart/form-data; boundary=b")
+                  .POST(HttpRequest.BodyPublishers.ofString("--b\r\ncut")))
+          .refuses(400, "Cannot read the form");
+      server
+          .send(
+              server
+                  .to("/api/search")
+                  .POST(
+                      HttpRequest.BodyPublishers.ofInputStream(
+                          () -> new ByteArrayInputStream(new byte[(32 << 20) + 1]))))
+          .refuses(413, "too_large");
       server.get("/api/runs/run-20200101T000000Z-abcdef").refuses(404, "no_such_run");
       server.get("/api/nothing").refuses(404, "openapi.yaml");
       assertThat(server.get("/openapi.yaml").text()).startsWith("openapi:");
@@ -145,27 +165,103 @@ class ServeGuardsTest extends CliTestBase {
   }
 
   @Test
-  void pastItsLimitsItRefusesWithoutWaitingForTheBody() throws Exception {
-    String post = "POST /api/search HTTP/1.1";
+  void theTokensLetterCaseCountsOnAReusedConnection() throws Exception {
+    environment.put("IMGEST_TOKEN", TOKEN);
+    String capitals = TOKEN.toUpperCase(Locale.ROOT);
     try (Served server = Served.watching(this)) {
-      assertThat(statusOf(server, post, "Host: localhost", "Content-Length: " + ((32 << 20) + 1)))
-          .isEqualTo("413");
-      for (int[] flood : new int[][] {{8, 32 << 20}, {64, 10}}) {
-        List<Socket> stalled = new ArrayList<>();
-        while (stalled.size() < flood[0]) {
-          stalled.add(begin(server, post, "Host: localhost", "Content-Length: " + flood[1]));
-          stalled.get(stalled.size() - 1).getOutputStream().write('x');
+      for (List<String> tokens : List.of(List.of(TOKEN, capitals), List.of(capitals, TOKEN))) {
+        String get = "GET /api/runs HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ";
+        try (Socket socket =
+            begin(server, get + tokens.get(0), "", get + tokens.get(1), "Connection: close")) {
+          String answers = new String(socket.getInputStream().readAllBytes(), UTF_8);
+          assertThat(Pattern.compile("HTTP/1.1 (\\d+)").matcher(answers).results())
+              .extracting(found -> found.group(1))
+              .isEqualTo(
+                  tokens.stream().map(token -> token.equals(TOKEN) ? "200" : "401").toList());
         }
-        eventually(() -> server.metric("imgest_http_in_progress") == flood[0]);
+      }
+    }
+  }
+
+  /** Starts uploads of this size, and sends only so much of each. */
+  private static List<Socket> stall(Served server, int count, int size, int sent) throws Exception {
+    eventually(() -> server.metric("imgest_http_in_progress") == 0);
+    List<Socket> stalled = new ArrayList<>();
+    while (stalled.size() < count) {
+      Socket socket = begin(server, POST, "Host: localhost", "Content-Length: " + size);
+      stalled.add(socket);
+      socket.getOutputStream().write(new byte[sent]);
+    }
+    eventually(() -> server.metric("imgest_http_in_progress") == count);
+    return stalled;
+  }
+
+  private static void closeAll(List<Socket> sockets) throws IOException {
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+  }
+
+  @Test
+  void slowUploadsDoNotKeepOtherSearchesOut() throws Exception {
+    byte[] picture = Files.readAllBytes(images.resolve("house.png"));
+    try (Served server = Served.watching(this)) {
+      server.awaitRows(EXAMPLES);
+      List<Socket> stalled = stall(server, 8, 32 << 20, 1);
+      server.post("/api/search", picture).json();
+      assertThat(server.metric("imgest_http_in_progress")).isEqualTo(8);
+      closeAll(stalled);
+
+      // The first crowd fills the memory for bodies, and the second the places for requests.
+      for (int[] crowd : new int[][] {{8, 32 << 20}, {64, 10}}) {
+        List<Socket> slow = stall(server, crowd[0], crowd[1], crowd[1] - 1);
+        eventually(
+            () ->
+                server.post("/api/search", picture).status() == 200
+                    && server.metric("imgest_http_in_progress") < crowd[0]);
+        eventually(() -> firstAnswered(slow) != null);
+        assertThat(new String(firstAnswered(slow).getInputStream().readAllBytes(), UTF_8))
+            .contains("HTTP/1.1 408", "too_slow");
+        closeAll(slow);
+      }
+    }
+  }
+
+  private static Socket firstAnswered(List<Socket> sockets) throws IOException {
+    for (Socket socket : sockets) {
+      if (socket.getInputStream().available() > 0) {
+        return socket;
+      }
+    }
+    return null;
+  }
+
+  @Test
+  void pastItsLimitsItRefusesWithoutWaitingForTheBody() throws Exception {
+    try (EmbeddingServer model = new EmbeddingServer(ModelApi.INFINITY);
+        Served server = Served.watching(this, "--model", model.url())) {
+      server.awaitRows(EXAMPLES);
+      assertThat(statusOf(server, POST, "Host: localhost", "Content-Length: " + ((32 << 20) + 1)))
+          .isEqualTo("413");
+      CompletableFuture<Void> answer = new CompletableFuture<>();
+      model.onReply = data -> answer.join();
+      List<Socket> waiting = new ArrayList<>();
+      try {
+        while (waiting.size() < 64) {
+          waiting.add(begin(server, "GET /api/search?text=a HTTP/1.1", "Host: localhost"));
+        }
+        eventually(() -> server.metric("imgest_http_in_progress") == 64);
+        assertThat(statusOf(server, POST, "Host: localhost", "Content-Length: 10"))
+            .isEqualTo("429");
         Served.Answer refused = server.post("/api/search", Map.of("text", "a"));
         refused.refuses(429, "busy");
         assertThat(refused.response().headers().firstValue("Retry-After")).contains("1");
         assertThat(server.get("/healthz").status()).isEqualTo(200);
-        for (Socket socket : stalled) {
-          socket.close();
-        }
-        eventually(() -> server.metric("imgest_http_in_progress") == 0);
+      } finally {
+        answer.complete(null);
+        closeAll(waiting);
       }
+      eventually(() -> server.metric("imgest_http_in_progress") == 0);
       server.post("/api/search", Map.of("text", "a")).json();
     }
   }

@@ -12,12 +12,17 @@ import imgest.api.Vectors;
 import imgest.cli.common.Period;
 import imgest.source.Locations;
 import io.javalin.http.Context;
-import io.javalin.http.UploadedFile;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.eclipse.jetty.http.MultiPart;
+import org.eclipse.jetty.http.MultiPartConfig;
+import org.eclipse.jetty.http.MultiPartFormData;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.util.Attributes;
 
 /** What a request asks: fields from its query string and its JSON body, or an uploaded picture. */
 final class Question {
@@ -25,6 +30,12 @@ final class Question {
   private static final int MAX_TEXT = 10_000;
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  private static final MultiPartConfig IN_MEMORY =
+      new MultiPartConfig.Builder()
+          .maxSize(Admission.MAX_BODY_BYTES)
+          .maxPartSize(Admission.MAX_BODY_BYTES)
+          .maxMemoryPartSize(Admission.MAX_BODY_BYTES)
+          .build();
 
   private final ObjectNode fields = JSON.createObjectNode();
   private byte[] upload = new byte[0];
@@ -48,29 +59,32 @@ final class Question {
   }
 
   private void readForm(Context request) {
-    try {
-      List<UploadedFile> files = request.uploadedFiles();
-      if (files.size() != 1) {
-        throw Refusal.invalid("The form has %s files. Send one picture.".formatted(files.size()));
+    int files = 0;
+    try (MultiPartFormData.Parts parts =
+        MultiPartFormData.getParts(
+            Content.Source.from(ByteBuffer.wrap(Admission.body(request))),
+            new Attributes.Mapped(),
+            request.contentType(),
+            IN_MEMORY)) {
+      for (MultiPart.Part part : parts) {
+        if (part.getFileName() == null) {
+          fields.put(String.valueOf(part.getName()), part.getContentAsString(UTF_8));
+        } else {
+          files++;
+          upload = Content.Source.asInputStream(part.getContentSource()).readAllBytes();
+        }
       }
-      upload = files.get(0).content().readAllBytes();
-      request
-          .formParamMap()
-          .forEach((name, values) -> values.forEach(value -> fields.put(name, value)));
-    } catch (Refusal e) {
-      throw e;
-    } catch (Exception e) {
-      // Kotlin lets the servlet's checked exceptions through undeclared.
+    } catch (IOException | RuntimeException e) {
       throw Refusal.invalid("Cannot read the form. Send one picture of up to 32 MiB.");
+    }
+    if (files != 1) {
+      throw Refusal.invalid("The form has %s files. Send one picture.".formatted(files));
     }
   }
 
   private void readBody(Context request) {
+    byte[] body = Admission.body(request);
     try {
-      byte[] body = request.req().getInputStream().readNBytes(Admission.MAX_BODY_BYTES + 1);
-      if (body.length > Admission.MAX_BODY_BYTES) {
-        throw Admission.tooLarge();
-      }
       // curl calls every body a form unless told otherwise, and no picture starts like these.
       String start = new String(body, 0, Math.min(body.length, 64), UTF_8).stripLeading();
       if (start.startsWith("{")
@@ -85,7 +99,7 @@ final class Question {
     } catch (JsonProcessingException e) {
       throw Refusal.invalid("The body is not valid JSON. Send one object, in UTF-8.");
     } catch (IOException e) {
-      throw Refusal.invalid("The body did not arrive whole, or is not UTF-8. Send it again.");
+      throw Refusal.invalid("The body is not UTF-8. Send it in that encoding.");
     }
   }
 

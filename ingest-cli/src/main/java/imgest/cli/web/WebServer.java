@@ -11,7 +11,6 @@ import imgest.cli.common.Fields;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
-import io.javalin.config.SizeUnit;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
@@ -72,9 +71,12 @@ public final class WebServer implements AutoCloseable {
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
     config.http.prefer405over404 = true;
-    config.jetty.modifyHttpConfiguration(http -> http.setRequestHeaderSize(MAX_HEADER_BYTES));
-    config.jetty.multipartConfig.maxTotalRequestSize(Admission.MAX_BODY_BYTES, SizeUnit.BYTES);
-    config.jetty.multipartConfig.maxInMemoryFileSize(Admission.MAX_BODY_BYTES, SizeUnit.BYTES);
+    config.jetty.modifyHttpConfiguration(
+        http -> {
+          http.setRequestHeaderSize(MAX_HEADER_BYTES);
+          // Otherwise Jetty swaps a token for one that the connection sent before in another case.
+          http.setHeaderCacheCaseSensitive(true);
+        });
     config.staticFiles.add(
         files -> {
           files.directory = "/imgest/page";
@@ -154,6 +156,9 @@ public final class WebServer implements AutoCloseable {
   private static void refuse(Refusal refusal, Context request) {
     if (refusal.status == 429) {
       request.header("Retry-After", "1");
+    }
+    if (refusal.status == 408) {
+      request.header("Connection", "close");
     }
     request
         .status(refusal.status)
