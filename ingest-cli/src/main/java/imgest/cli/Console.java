@@ -17,12 +17,20 @@ import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The standard streams, in UTF-8. Thread-safe. */
 final class Console {
-
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t]]");
+  /**
+   * Matches the characters that steer a terminal, reorder text or are invisible. The tab is left
+   * out, and so are the two joiners and the tags, which ordinary words and emoji need.
+   */
+  private static final Pattern HIDDEN =
+      Pattern.compile(
+          "[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\t\\x{200c}\\x{200d}\\x{e0020}-\\x{e007f}]]");
 
   private final InputStream in;
   private final OutputStream out;
@@ -63,7 +71,7 @@ final class Console {
         false);
   }
 
-  /** Prints a line of a result. Control characters, which a file name may hold, are spelt out. */
+  /** Prints a line of a result. Hidden characters, which a file name may hold, are spelt out. */
   void line(String text) {
     write(printable(text));
   }
@@ -73,7 +81,7 @@ final class Console {
     Map<String, Object> object = new LinkedHashMap<>(Map.of("type", type));
     object.putAll(fields);
     try {
-      write(Json.MAPPER.writeValueAsString(object));
+      write(replaceHidden(Json.MAPPER.writeValueAsString(object), Console::unicodeEscapes));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
@@ -107,7 +115,10 @@ final class Console {
   }
 
   synchronized void progress(ProgressDisplay.Task task, long done, long total) {
-    progress.show(task, done, total);
+    progress.show(
+        new ProgressDisplay.Task(printable(task.name()), task.unit(), task.unitSize()),
+        done,
+        total);
   }
 
   synchronized void endProgress() {
@@ -142,12 +153,25 @@ final class Console {
   }
 
   private static String printable(String text) {
-    return CONTROL
+    return replaceHidden(
+        text,
+        found -> {
+          if (found.equals("\n")) {
+            return "\\n";
+          }
+          int first = found.charAt(0);
+          return Character.isISOControl(first) ? "\\x%02x".formatted(first) : unicodeEscapes(found);
+        });
+  }
+
+  private static String replaceHidden(String text, UnaryOperator<String> spelling) {
+    return HIDDEN
         .matcher(text)
-        .replaceAll(
-            found ->
-                found.group().equals("\n")
-                    ? "\\\\n"
-                    : "\\\\x%02x".formatted((int) found.group().charAt(0)));
+        .replaceAll(found -> Matcher.quoteReplacement(spelling.apply(found.group())));
+  }
+
+  /** A reader of JSON turns these back into the same characters. */
+  private static String unicodeEscapes(String text) {
+    return text.chars().mapToObj("\\u%04x"::formatted).collect(Collectors.joining());
   }
 }

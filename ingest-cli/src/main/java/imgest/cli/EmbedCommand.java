@@ -1,11 +1,14 @@
 package imgest.cli;
 
-import imgest.Imgest;
+import imgest.Queries;
+import imgest.Wiring;
 import imgest.api.Location;
 import imgest.cli.common.Fields;
 import imgest.source.Locations;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,14 +23,18 @@ import picocli.CommandLine.Parameters;
       "  imgest embed --image cat.jpg --store index --json"
     })
 final class EmbedCommand extends BaseCommand {
-  @Parameters(paramLabel = "TEXT", description = "Texts to embed; quote one of several words.")
+  @Parameters(
+      paramLabel = "TEXT",
+      description =
+          "Texts to embed; quote one of several words. - reads one from each line of standard"
+              + " input.")
   private List<String> texts = List.of();
 
   @Option(
       names = "--image",
       paramLabel = "FILE",
-      description = "An image to embed. May be repeated.")
-  private List<Location> images = List.of();
+      description = "An image to embed. May be repeated. - is standard input.")
+  private List<String> images = List.of();
 
   @Mixin private StoreOptions store;
   @Mixin private ModelOptions model;
@@ -37,11 +44,31 @@ final class EmbedCommand extends BaseCommand {
     if (texts.isEmpty() == images.isEmpty()) {
       throw wrongUsage("Give either a text or --image FILE.");
     }
-    try (Imgest imgest = model.applyTo(store.applyTo(builder())).open()) {
-      texts.forEach(text -> printVector("text", text, imgest.embed(text)));
-      images.forEach(image -> printVector("path", Locations.text(image), imgest.embed(image)));
+    if (Collections.frequency(texts.isEmpty() ? images : texts, PipedQuery.ARGUMENT) > 1) {
+      throw wrongUsage("Standard input can be read only once. Give - once.");
+    }
+    List<String> allTexts = texts.stream().flatMap(this::textsOf).toList();
+    Wiring wiring = model.applyTo(store.applyTo(builder())).wiring();
+    try (Queries.Embedder embedder = new Queries.Embedder(wiring)) {
+      allTexts.forEach(text -> printVector("text", text, embedder.text(text)));
+      images.forEach(image -> printImage(image, embedder));
     }
     return Cli.DONE;
+  }
+
+  private Stream<String> textsOf(String argument) {
+    return argument.equals(PipedQuery.ARGUMENT)
+        ? PipedQuery.lines(console().input()).stream()
+        : Stream.of(argument);
+  }
+
+  private void printImage(String argument, Queries.Embedder embedder) {
+    if (argument.equals(PipedQuery.ARGUMENT)) {
+      printVector("path", argument, embedder.image(PipedQuery.picture(console().input())));
+    } else {
+      Location image = Locations.typed(argument);
+      printVector("path", Locations.text(image), embedder.image(image));
+    }
   }
 
   private void printVector(String kind, String input, float[] vector) {

@@ -6,6 +6,7 @@ import imgest.api.Location;
 import imgest.api.SearchOptions;
 import imgest.cli.common.Fields;
 import imgest.cli.common.Period;
+import imgest.source.Locations;
 import java.io.File;
 import java.util.List;
 import java.util.Locale;
@@ -24,11 +25,16 @@ import picocli.CommandLine.Parameters;
       "  imgest search --image cat.jpg -k 20 --store index --json"
     })
 final class SearchCommand extends BaseCommand {
-  @Parameters(paramLabel = "TEXT", description = "What to look for.")
+  @Parameters(
+      paramLabel = "TEXT",
+      description = "What to look for. - alone reads it from standard input.")
   private List<String> words = List.of();
 
-  @Option(names = "--image", paramLabel = "FILE", description = "Look for images like this one.")
-  private @Nullable Location image;
+  @Option(
+      names = "--image",
+      paramLabel = "FILE",
+      description = "Look for images like this one. - is standard input.")
+  private @Nullable String image;
 
   @Option(names = "-k", paramLabel = "N", description = "How many hits. Default: 10.")
   private int hits = 10;
@@ -65,7 +71,7 @@ final class SearchCommand extends BaseCommand {
     }
     SearchOptions options = options();
     try (Imgest imgest = model.applyTo(store.applyTo(builder())).open()) {
-      float[] query = image == null ? imgest.query(String.join(" ", words)) : imgest.query(image);
+      float[] query = query(imgest);
       if (printSql) {
         String sql =
             imgest
@@ -99,6 +105,17 @@ final class SearchCommand extends BaseCommand {
       }
     }
     return Cli.DONE;
+  }
+
+  private float[] query(Imgest imgest) {
+    if (image != null) {
+      return image.equals(PipedQuery.ARGUMENT)
+          ? imgest.query(PipedQuery.picture(console().input()))
+          : imgest.query(Locations.typed(image));
+    }
+    String text = String.join(" ", words);
+    return imgest.query(
+        text.equals(PipedQuery.ARGUMENT) ? PipedQuery.text(console().input()) : text);
   }
 
   private SearchOptions options() {

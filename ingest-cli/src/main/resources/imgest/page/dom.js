@@ -6,8 +6,15 @@ const FINAL = ["bad_image", "too_large", "image_too_large", "model_unsupported",
 /** Makes an element. Strings become text nodes, so a file's name is never read as markup. */
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.flat().filter((child) => child != null && child !== false));
+  made.append(...children.flat().filter((child) => child != null && child !== false).map(visible));
   return made;
+}
+
+/** Spells out the characters that reorder text, with which "gnp.exe" could pass for "exe.png". */
+function visible(child) {
+  return typeof child === "string"
+    ? child.replace(/\p{Bidi_Control}/gu, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`)
+    : child;
 }
 
 export function button(label, onclick, className = "") {
