@@ -27,6 +27,9 @@ spec:
       - {name: export_path, value: /output_image}
   securityContext:
     runAsNonRoot: true
+    # This is the image's user. Argo's own containers need it too, since their image runs as root.
+    runAsUser: 10001
+    runAsGroup: 10001
     fsGroup: 10001
     fsGroupChangePolicy: OnRootMismatch
   volumeClaimTemplates:

@@ -1,11 +1,13 @@
 package imgest.cli;
 
+import static imgest.io.AtomicFiles.Option.KEEP_EXISTING;
+import static imgest.io.AtomicFiles.Option.SYNC;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.cli.common.Fields;
+import imgest.io.AtomicFiles;
 import imgest.workflow.WorkflowFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,12 +45,16 @@ final class WorkflowInitCommand extends BaseCommand {
             "Cannot write %s: it already exists. Name another file, or add --overwrite."
                 .formatted(target));
       }
-      Files.createDirectories(requireNonNull(target.toAbsolutePath().getParent()));
-      Files.write(target, template);
+      AtomicFiles.write(
+          target,
+          template,
+          overwrite
+              ? new AtomicFiles.Option[] {SYNC}
+              : new AtomicFiles.Option[] {SYNC, KEEP_EXISTING});
     } catch (IOException e) {
       throw new ImgestException(
           ErrorCode.EXPORT_FAILED,
-          "Cannot write %s: %s. Name a file in a writable folder."
+          "Cannot write %s: %s. Name a file in a writable folder that has room."
               .formatted(target, ImgestException.reason(e)),
           e);
     }

@@ -3,15 +3,19 @@ package imgest.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.yaml.snakeyaml.Yaml;
 
 /** Writing and checking a workflow's YAML. */
 class WorkflowFileTest extends CliTestBase {
@@ -43,6 +47,36 @@ class WorkflowFileTest extends CliTestBase {
     Files.writeString(file, "edited");
     imgest("workflow", "init", file).exits(1).says("--overwrite");
     assertThat(file).hasContent("edited");
+  }
+
+  /** A limit on the size of files stands in for the full disk. */
+  @Test
+  void initOnAFullDiskLeavesNoPartOfAFile() throws Exception {
+    Path folder = Files.createDirectory(home.resolve("full"));
+    Path edited = Files.writeString(folder.resolve("edited.yaml"), "edited");
+    List<String> limit = List.of("prlimit", "--fsize=500");
+
+    Child.of(this, limit, "workflow", "init", folder).result().exits(1).says("too large", "room");
+    Child.of(this, limit, "workflow", "init", edited, "--overwrite").result().exits(1);
+
+    assertThat(folder.toFile().list()).containsExactly("edited.yaml");
+    assertThat(edited).hasContent("edited");
+  }
+
+  /** Argo adds containers of its own to each pod, and their image would run as root. */
+  @Test
+  void argosPodsRunAsTheImagesUser() throws IOException {
+    JsonNode pod =
+        new ObjectMapper()
+            .<JsonNode>valueToTree(
+                new Yaml()
+                    .load(Files.readString(PROJECT.resolve("workflows/argo-image-ingest.yaml"))))
+            .at("/spec/securityContext");
+
+    assertThat(pod.path("runAsNonRoot").asBoolean()).isTrue();
+    assertThat(Files.readAllLines(PROJECT.resolve("Dockerfile")))
+        .filteredOn(line -> line.startsWith("USER "))
+        .containsOnly("USER " + pod.path("runAsUser") + ":" + pod.path("runAsGroup"));
   }
 
   static Stream<byte[]> asPeopleSaveIt() {

@@ -1,6 +1,6 @@
 package imgest.catalog;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -8,15 +8,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.io.AtomicFiles;
+import imgest.io.AtomicFiles.Option;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 
 /** Versioned JSON files that only their owner can read, and that change whole or not at all. */
@@ -58,21 +56,13 @@ final class PrivateJson {
   }
 
   static void write(Path file, ObjectNode fields) {
-    Path folder = requireNonNull(file.getParent());
     ObjectNode versioned = JSON.createObjectNode().put("format", FORMAT).setAll(fields);
     try {
-      Files.createDirectories(folder, ownerOnly(folder, "rwx------"));
-      Path temporary = Files.createTempFile(folder, ".", ".tmp", ownerOnly(folder, "rw-------"));
-      try {
-        Files.writeString(
-            temporary,
-            versioned.toPrettyString() + "\n",
-            StandardOpenOption.WRITE,
-            StandardOpenOption.SYNC);
-        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(temporary);
-      }
+      AtomicFiles.write(
+          file,
+          (versioned.toPrettyString() + "\n").getBytes(UTF_8),
+          Option.OWNER_ONLY,
+          Option.SYNC);
     } catch (IOException e) {
       throw unusable("write", file, e);
     }
@@ -84,15 +74,6 @@ final class PrivateJson {
     } catch (IOException e) {
       throw unusable("delete", file, e);
     }
-  }
-
-  /** On Windows the user's profile folder is private already. */
-  private static FileAttribute<?>[] ownerOnly(Path folder, String permissions) {
-    return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        }
-        : new FileAttribute<?>[0];
   }
 
   static ImgestException damaged(Path file, String cause) {

@@ -1,6 +1,7 @@
 package imgest.export;
 
 import imgest.api.Location;
+import imgest.io.AtomicFiles;
 import imgest.source.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ public record SharedFolder(Location folder, Storage storage) {
       Path written = Files.writeString(staging.file(FolderDestination.REPORT), report);
       if (folder instanceof Location.Local local) {
         staging.moveOut(staging.names(), local.path());
-        Staging.deleteLeftIn(local.path());
+        AtomicFiles.deleteDraftsIn(local.path());
       } else {
         storage
             .buckets()

@@ -4,19 +4,17 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import imgest.io.AtomicFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
-import org.apache.commons.io.file.PathUtils;
 
 /** A hidden folder on the target's disk, where files wait under their final names. */
 final class Staging implements Closeable {
@@ -33,7 +31,7 @@ final class Staging implements Closeable {
     List<Path> missing = missingFolders(parent);
     Files.createDirectories(parent);
     // Not a temporary directory: its owner-only permissions would survive the rename.
-    Path folder = Files.createDirectory(parent.resolve(".imgest-" + UUID.randomUUID() + ".tmp"));
+    Path folder = Files.createDirectory(parent.resolve(AtomicFiles.draftName()));
     folder.toFile().deleteOnExit();
     return new Staging(folder, missing);
   }
@@ -49,15 +47,6 @@ final class Staging implements Closeable {
     if (!Files.isWritable(existing)) {
       throw Failures.cannot(
           target, existing + " is not writable", "Change its permissions, or choose another path");
-    }
-  }
-
-  /** Deletes what writers that died have left in a folder that no other is writing to. */
-  static void deleteLeftIn(Path parent) throws IOException {
-    try (DirectoryStream<Path> left = Files.newDirectoryStream(parent, ".imgest-*.tmp")) {
-      for (Path folder : left) {
-        PathUtils.deleteDirectory(folder);
-      }
     }
   }
 

@@ -1,6 +1,9 @@
 package imgest.model;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import imgest.api.Sha256;
+import imgest.io.AtomicFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,8 +33,7 @@ record RememberedDigests(Path folder) {
     }
     String digest = reading.get();
     try {
-      Files.createDirectories(folder);
-      Files.writeString(note, digest);
+      AtomicFiles.write(note, digest.getBytes(US_ASCII));
     } catch (IOException e) {
       // Without a cache, the next start reads the file again.
     }

@@ -9,16 +9,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
-import java.io.BufferedWriter;
+import imgest.io.AtomicFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
@@ -108,10 +107,7 @@ public final class Manifest {
 
   static void checkWritable(Path file) {
     try {
-      if (Files.isDirectory(file)) {
-        throw new IOException("it is a folder");
-      }
-      Files.delete(temporary(file));
+      AtomicFiles.checkWritable(file);
     } catch (IOException e) {
       throw unwritable(file, e);
     }
@@ -127,16 +123,13 @@ public final class Manifest {
             .put("operator", operator);
     head.setAll(JSON.<ObjectNode>valueToTree(fields));
     try {
-      Path temporary = temporary(file);
-      try {
-        try (BufferedWriter out = Files.newBufferedWriter(temporary)) {
-          writeLine(out, head);
-          lines.accept(line -> writeLine(out, line));
-        }
-        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(temporary);
-      }
+      AtomicFiles.write(
+          file,
+          out -> {
+            writeLine(out, head);
+            lines.accept(line -> writeLine(out, line));
+          },
+          AtomicFiles.Option.SYNC);
     } catch (UncheckedIOException e) {
       throw unwritable(file, requireNonNull(e.getCause()));
     } catch (IOException e) {
@@ -144,18 +137,13 @@ public final class Manifest {
     }
   }
 
-  private static void writeLine(BufferedWriter out, Object line) {
+  private static void writeLine(OutputStream out, Object line) {
     try {
-      out.append(JSON.writeValueAsString(line)).append('\n');
+      out.write(JSON.writeValueAsBytes(line));
+      out.write('\n');
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /** Not the JDK's temporary file, which the next step could not read as another user. */
-  private static Path temporary(Path file) throws IOException {
-    Path folder = Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-    return Files.createFile(folder.resolve(".imgest-" + UUID.randomUUID() + ".tmp"));
   }
 
   private static ImgestException unwritable(Path file, IOException error) {

@@ -1,12 +1,12 @@
 package imgest.model.hub;
 
+import imgest.io.AtomicFiles;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -92,7 +92,7 @@ final class RepositoryCache {
   void recordCommit(String branch, String commit) throws IOException {
     // Python's cache scanner calls a ref without a snapshot folder corrupt.
     Files.createDirectories(snapshot(commit));
-    Path draft = folder.resolve(temporaryName());
+    Path draft = folder.resolve(AtomicFiles.draftName());
     try {
       // Python does not strip what it reads, so there is no line end.
       publish(Files.writeString(draft, commit), ref(branch));
@@ -115,7 +115,7 @@ final class RepositoryCache {
   void link(String etag, String commit, String name) throws IOException {
     Path file = file(commit, name);
     Path parent = Files.createDirectories(file.getParent());
-    Path draft = folder.resolve(temporaryName());
+    Path draft = folder.resolve(AtomicFiles.draftName());
     try {
       Files.createSymbolicLink(draft, parent.relativize(blob(etag)));
     } catch (FileSystemException | UnsupportedOperationException noLinks) {
@@ -147,10 +147,6 @@ final class RepositoryCache {
 
   private Path absenceMarker(String commit, String name) {
     return folder.resolve(".no_exist").resolve(commit).resolve(name);
-  }
-
-  private static String temporaryName() {
-    return "." + UUID.randomUUID() + ".tmp";
   }
 
   private static void publish(Path draft, Path target) throws IOException {
