@@ -6,6 +6,7 @@ import imgest.api.RunOptions;
 import imgest.api.RunOrigin;
 import imgest.api.RunReport;
 import imgest.api.UserFolders;
+import imgest.source.FileCalls;
 import imgest.source.Locations;
 import imgest.source.PathList;
 import java.nio.file.Path;
@@ -108,8 +109,9 @@ abstract class IngestCommand extends BaseCommand {
 
   private List<Location> read(Path file) {
     Path home = new UserFolders(cli().environment).home();
+    FileCalls calls = new FileCalls(cli().environment);
     return file.equals(Path.of("-"))
-        ? new PathList("on standard input", null, home).read(console().input())
-        : new PathList(file.toString(), file.toAbsolutePath().getParent(), home).read(file);
+        ? new PathList("on standard input", null, home, calls).read(console().input())
+        : new PathList(file.toString(), file.toAbsolutePath().getParent(), home, calls).read(file);
   }
 }

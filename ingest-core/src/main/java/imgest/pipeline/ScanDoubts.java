@@ -65,7 +65,7 @@ final class ScanDoubts {
     if (unreadable > 0) {
       run.tally()
           .problem(
-              "The scan is incomplete: %s of the folders or entries could not be read. Fix their permissions, or leave them out with --exclude."
+              "The scan is incomplete: %s of the folders or entries could not be read. Fix their permissions or their volume, or leave them out with --exclude."
                   .formatted(unreadable));
       // A file in an unreadable folder looks like a deleted one, so nothing counts as missing.
       return;

@@ -1,7 +1,5 @@
 package imgest.source;
 
-import static java.util.Objects.requireNonNull;
-
 import imgest.api.ErrorCode;
 import imgest.api.ImageSource;
 import imgest.api.ImgestException;
@@ -37,6 +35,7 @@ public final class FolderSource implements ImageSource {
   private final boolean oneLevel;
   private final PathMap pathMap;
   private final FileFilter filter;
+  private final FileCalls calls;
 
   /** A store lists the rows of a folder together, so the last answer mostly serves again. */
   private volatile @Nullable Place lastPlace;
@@ -45,7 +44,9 @@ public final class FolderSource implements ImageSource {
   private record Place(Path folder, Optional<Path> root) {}
 
   /** A root must exist. An entry of a list that does not is a file that fails. */
-  public FolderSource(List<Path> roots, List<Path> listed, PathMap pathMap, FileFilter filter) {
+  public FolderSource(
+      List<Path> roots, List<Path> listed, PathMap pathMap, FileFilter filter, FileCalls calls) {
+    this.calls = calls;
     this.pathMap = pathMap;
     this.filter = filter;
     this.folders = new LinkedHashSet<>();
@@ -53,22 +54,20 @@ public final class FolderSource implements ImageSource {
     this.starts = new LinkedHashMap<>();
     this.entering = folder -> {};
     this.oneLevel = false;
-    roots.forEach(FolderSource::requireExists);
+    roots.forEach(this::requireExists);
     List<Path> entries = listed.stream().map(FolderSource::absolute).toList();
     // find lists a folder as well as its files, and means only the files.
     Set<Path> parents = entries.stream().map(Path::getParent).collect(Collectors.toSet());
-    Map<Boolean, List<Path>> byKind =
+    List<Path> inputs =
         Stream.concat(
                 roots.stream().map(FolderSource::absolute),
                 entries.stream().filter(entry -> !parents.contains(entry)))
-            .collect(Collectors.partitioningBy(Files::isDirectory));
-    Set<Path> named = Set.copyOf(requireNonNull(byKind.get(true)));
-    requireNonNull(byKind.get(true)).stream()
-        .filter(folder -> rootOf(folder, named).isEmpty())
-        .forEach(folders::add);
+            .toList();
+    Set<Path> named = new LinkedHashSet<>(calls.foldersAmong(inputs));
+    named.stream().filter(folder -> rootOf(folder, named).isEmpty()).forEach(folders::add);
     folders.forEach(folder -> starts.put(folder, folder));
-    for (Path file : requireNonNull(byKind.get(false))) {
-      if (rootOf(file, folders).isEmpty()) {
+    for (Path file : inputs) {
+      if (!named.contains(file) && rootOf(file, folders).isEmpty()) {
         files.put(pathMap.toStored(FileNames.text(file)), file);
       }
     }
@@ -83,6 +82,7 @@ public final class FolderSource implements ImageSource {
     this.oneLevel = oneLevel;
     this.pathMap = whole.pathMap;
     this.filter = whole.filter;
+    this.calls = whole.calls;
     this.folders = whole.folders;
     this.files = files;
     this.starts = starts;
@@ -96,6 +96,10 @@ public final class FolderSource implements ImageSource {
 
   FolderSource namedOnly() {
     return new FolderSource(this, Map.of(), files, false, entering);
+  }
+
+  FileCalls calls() {
+    return calls;
   }
 
   Set<Path> folders() {
@@ -128,10 +132,14 @@ public final class FolderSource implements ImageSource {
         return Optional.empty();
       }
       Path file = local(key);
-      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-      return attributes.isRegularFile() && filter.mayHoldAnImage(file, key)
-          ? Optional.of(FolderWalk.found(file, key, attributes))
-          : Optional.empty();
+      return calls.call(
+          file,
+          progress -> {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return attributes.isRegularFile() && filter.mayHoldAnImage(file, key)
+                ? Optional.of(FolderWalk.found(file, key, attributes))
+                : Optional.empty();
+          });
     } catch (IOException e) {
       // Mostly a temporary file that is gone again. A scan reports anything else.
       return Optional.empty();
@@ -148,9 +156,9 @@ public final class FolderSource implements ImageSource {
         .findFirst();
   }
 
-  private static void requireExists(Path root) {
+  private void requireExists(Path root) {
     try {
-      Files.readAttributes(root, BasicFileAttributes.class);
+      calls.attributes(root);
     } catch (IOException e) {
       throw new ImgestException(
           ErrorCode.SOURCE_UNAVAILABLE,
@@ -196,18 +204,24 @@ public final class FolderSource implements ImageSource {
 
   @Override
   public void scan(Visitor visitor) throws InterruptedException {
-    new FolderWalk(pathMap, filter, oneLevel, entering).run(starts, files, visitor);
+    new FolderWalk(pathMap, filter, calls, oneLevel, entering).run(starts, files, visitor);
   }
 
   @Override
   public byte[] read(String path, long maxBytes) {
-    return LocalFiles.read(local(path), maxBytes);
+    return LocalFiles.read(local(path), maxBytes, calls);
   }
 
   @Override
   public boolean isGone(String path) {
     Path file = local(path);
-    return Files.notExists(file, LinkOption.NOFOLLOW_LINKS) || Files.isDirectory(file);
+    try {
+      return calls.call(
+          file,
+          progress -> Files.notExists(file, LinkOption.NOFOLLOW_LINKS) || Files.isDirectory(file));
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   @Override

@@ -9,15 +9,12 @@ import imgest.api.Location;
 import imgest.api.RunReport.Skipped;
 import imgest.api.SourceFile;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +24,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +42,7 @@ final class FolderWalk {
 
   private final PathMap pathMap;
   private final FileFilter filter;
+  private final FileCalls calls;
   private final boolean oneLevel;
   private final Consumer<Path> entering;
   private final BlockingQueue<List<Finding>> reports = new ArrayBlockingQueue<>(WAITING_REPORTS);
@@ -78,14 +75,19 @@ final class FolderWalk {
     }
   }
 
-  FolderWalk(PathMap pathMap, FileFilter filter, boolean oneLevel, Consumer<Path> entering) {
+  FolderWalk(
+      PathMap pathMap,
+      FileFilter filter,
+      FileCalls calls,
+      boolean oneLevel,
+      Consumer<Path> entering) {
+    this.calls = calls;
     this.oneLevel = oneLevel;
     this.entering = entering;
     this.pathMap = pathMap;
     this.filter = filter;
   }
 
-  /** A call to a mount that has gone away may never return, and must not keep the process alive. */
   private static Thread newThread(Runnable work) {
     Thread thread = new Thread(work, "imgest-walk");
     thread.setDaemon(true);
@@ -98,11 +100,8 @@ final class FolderWalk {
     try {
       start(
           findings -> {
-            startInChunks(starts.entrySet().iterator(), this::examineStart, 1);
-            startInChunks(
-                namedFiles.entrySet().iterator(),
-                (named, found) -> found.add(named(named.getValue(), named.getKey())),
-                ENTRIES_A_JOB);
+            starts.forEach((path, root) -> start(found -> examineStart(path, root, found)));
+            startNamed(List.copyOf(namedFiles.values()));
           });
       for (List<Finding> report = reports.take(); !report.equals(END); report = reports.take()) {
         for (Finding finding : report) {
@@ -143,25 +142,21 @@ final class FolderWalk {
     }
   }
 
-  private <T> void startInChunks(
-      Iterator<T> entries, BiConsumer<T, List<Finding>> examine, int size) {
-    while (entries.hasNext() && !pool.isShutdown()) {
-      List<T> chunk = new ArrayList<>();
-      while (chunk.size() < size && entries.hasNext()) {
-        chunk.add(entries.next());
-      }
-      start(findings -> chunk.forEach(entry -> examine.accept(entry, findings)));
+  private void startNamed(List<Path> files) {
+    for (int from = 0; from < files.size() && !pool.isShutdown(); from += ENTRIES_A_JOB) {
+      List<Path> chunk = files.subList(from, Math.min(files.size(), from + ENTRIES_A_JOB));
+      start(findings -> findings.addAll(calls.each(chunk, this::named, (file, e) -> unseen(file))));
     }
   }
 
-  private void examineStart(Map.Entry<Path, Path> start, List<Finding> findings) {
+  private void examineStart(Path path, Path root, List<Finding> findings) {
     try {
-      Folder folder = reach(start.getKey(), start.getValue());
+      Folder folder = calls.call(path, progress -> reach(path, root));
       if (Stream.iterate(folder, Objects::nonNull, Folder::parent).noneMatch(Folder::isInALoop)) {
         list(folder, findings);
       }
     } catch (IOException e) {
-      findings.add(unreadable(start.getKey(), e));
+      findings.add(unreadable(path, e));
     }
   }
 
@@ -174,15 +169,18 @@ final class FolderWalk {
   }
 
   private void list(Folder folder, List<Finding> findings) {
-    entering.accept(folder.path());
-    try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder.path())) {
-      Iterator<Path> entries = listing.iterator();
-      if (!entries.hasNext() && folder.parent() != null) {
-        findings.add(visitor -> visitor.emptyFolder(pathMap.storedPrefix(folder.path())));
+    FolderListing listing = new FolderListing(folder.path(), entering);
+    try {
+      for (boolean first = true, more = true; more; first = false) {
+        List<Path> chunk =
+            calls.call(folder.path(), progress -> listing.next(ENTRIES_A_JOB, progress));
+        if (first && chunk.isEmpty() && folder.parent() != null) {
+          findings.add(visitor -> visitor.emptyFolder(pathMap.storedPrefix(folder.path())));
+        }
+        start(found -> examineAll(folder, chunk, found));
+        more = chunk.size() == ENTRIES_A_JOB && !pool.isShutdown();
       }
-      startInChunks(entries, (entry, found) -> examine(folder, entry, found), ENTRIES_A_JOB);
-    } catch (DirectoryIteratorException e) {
-      findings.add(unreadable(folder.path(), requireNonNull(e.getCause())));
+      listing.close();
     } catch (IOException e) {
       // A folder that was removed since it was listed hides no file.
       if (!(e instanceof NoSuchFileException) || folder.parent() == null) {
@@ -191,27 +189,49 @@ final class FolderWalk {
     }
   }
 
-  private void examine(Folder folder, Path entry, List<Finding> findings) {
+  private void examineAll(Folder folder, List<Path> entries, List<Finding> findings) {
+    calls
+        .each(entries, entry -> examine(folder, entry), (entry, e) -> failed(folder, entry, e))
+        .forEach(rest -> rest.run(findings));
+  }
+
+  /** Looks at an entry, and returns what remains to be done if the look ended in time. */
+  private Job examine(Folder folder, Path entry) {
     try {
       BasicFileAttributes attributes = attributes(entry);
-      if (!attributes.isDirectory()) {
+      if (attributes.isDirectory()) {
+        Folder inner = new Folder(folder.root(), entry, identity(entry, attributes), folder);
+        return findings -> meet(inner, findings);
+      }
+      String key = pathMap.toStored(FileNames.text(entry));
+      Finding file = file(entry, key, attributes, filter.skipsListed(folder.root(), entry, key));
+      return findings -> {
         if (attributes.isSymbolicLink()) {
           findings.add(visitor -> visitor.danglingLink(pathMap.storedPrefix(entry)));
         }
-        String key = pathMap.toStored(FileNames.text(entry));
-        findings.add(file(entry, key, attributes, filter.skipsListed(folder.root(), entry, key)));
-      } else if (!filter.prunes(folder.root(), entry)) {
-        Folder inner = new Folder(folder.root(), entry, identity(entry, attributes), folder);
-        if (oneLevel) {
-          findings.add(visitor -> visitor.folder(Location.of(entry)));
-        } else if (!inner.isInALoop()) {
-          start(found -> list(inner, found));
-        }
-      }
+        findings.add(file);
+      };
     } catch (IOException e) {
-      if (!(e instanceof NoSuchFileException) && !filter.prunes(folder.root(), entry)) {
-        findings.add(unreadable(entry, e));
+      return failed(folder, entry, e);
+    }
+  }
+
+  private Job failed(Folder folder, Path entry, IOException error) {
+    return findings -> {
+      if (!(error instanceof NoSuchFileException) && !filter.prunes(folder.root(), entry)) {
+        findings.add(unreadable(entry, error));
       }
+    };
+  }
+
+  private void meet(Folder folder, List<Finding> findings) {
+    if (filter.prunes(folder.root(), folder.path())) {
+      return;
+    }
+    if (oneLevel) {
+      findings.add(visitor -> visitor.folder(Location.of(folder.path())));
+    } else if (!folder.isInALoop()) {
+      start(found -> list(folder, found));
     }
   }
 
@@ -228,17 +248,24 @@ final class FolderWalk {
     return attributes.fileKey() != null ? attributes.fileKey() : folder.toRealPath();
   }
 
-  private Finding named(Path file, String key) {
-    Optional<Skipped> skipped = filter.skipsNamed(file, key);
+  private Finding named(Path file) {
+    String key = pathMap.toStored(FileNames.text(file));
     try {
-      return file(file, key, Files.readAttributes(file, BasicFileAttributes.class), skipped);
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return file(file, key, attributes, filter.skipsNamed(file, key));
     } catch (IOException e) {
-      // Reading it fails too, and names it with the reason. So it does for a mistyped folder.
-      if (skipped.isPresent() && skipped.get() != Skipped.OTHER) {
-        return visitor -> visitor.skipped(key, skipped.get());
-      }
-      return visitor -> visitor.image(new SourceFile(key, new FileStamp(0, 0), false));
+      return unseen(file);
     }
+  }
+
+  /** Passes on a named file or mistyped folder that cannot be looked at: its read will say why. */
+  private Finding unseen(Path file) {
+    String key = pathMap.toStored(FileNames.text(file));
+    Optional<Skipped> skipped = filter.skipsNamed(file, key);
+    if (skipped.isPresent() && skipped.get() != Skipped.OTHER) {
+      return visitor -> visitor.skipped(key, skipped.get());
+    }
+    return visitor -> visitor.image(new SourceFile(key, new FileStamp(0, 0), false));
   }
 
   private Finding file(

@@ -2,16 +2,16 @@ package imgest.source;
 
 import static java.util.Objects.requireNonNullElse;
 
+import imgest.api.ErrorCode;
 import imgest.api.FileStamp;
 import imgest.api.ImageSource;
+import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.Location;
 import imgest.api.SourceFile;
 import java.io.IOException;
 import java.nio.file.ClosedWatchServiceException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -89,7 +89,7 @@ public final class FolderWatch implements AutoCloseable {
             .forEach(path -> folders.examine(path).ifPresent(this::note));
         // A new folder may have been filled before it was watched, or moved here full.
         FolderSource added =
-            folders.below(changes.created().stream().filter(Files::isDirectory).toList(), false);
+            folders.below(folders.calls().foldersAmong(List.copyOf(changes.created())), false);
         if (!added.roots().isEmpty()) {
           added.scan(this::note);
         }
@@ -97,6 +97,10 @@ public final class FolderWatch implements AutoCloseable {
       }
     } catch (InterruptedException | ClosedWatchServiceException e) {
       Thread.currentThread().interrupt();
+    } catch (ImgestException e) {
+      if (e.code() != ErrorCode.INTERRUPTED) {
+        throw e;
+      }
     }
   }
 
@@ -109,10 +113,9 @@ public final class FolderWatch implements AutoCloseable {
     }
   }
 
-  private static Object identity(Path folder) {
+  private Object identity(Path folder) {
     try {
-      return requireNonNullElse(
-          Files.readAttributes(folder, BasicFileAttributes.class).fileKey(), folder);
+      return requireNonNullElse(folders.calls().attributes(folder).fileKey(), folder);
     } catch (IOException e) {
       return ABSENT;
     }

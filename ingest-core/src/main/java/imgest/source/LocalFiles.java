@@ -4,9 +4,12 @@ import imgest.api.ErrorCode;
 import imgest.api.FileStamp;
 import imgest.api.ImgestException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Reads an image file whole, once, for both its hash and its pixels. */
 public final class LocalFiles {
@@ -22,22 +25,46 @@ public final class LocalFiles {
         "the file is over the limit of %s MiB (see --max-file-mb)".formatted(maxBytes >> 20));
   }
 
+  /** Reads a file under the deadline that this process's environment sets. */
+  public static byte[] read(Path file, long maxBytes) {
+    return read(file, maxBytes, new FileCalls(System.getenv()));
+  }
+
   /**
    * Returns the file's content.
    *
    * @throws ImgestException whose message is the bare reason
    */
-  public static byte[] read(Path file, long maxBytes) {
+  static byte[] read(Path file, long maxBytes, FileCalls calls) {
     try {
-      if (Files.size(file) > maxBytes) {
-        throw tooLarge(maxBytes);
-      }
-      return Files.readAllBytes(file);
+      return calls.call(file, progress -> content(file, maxBytes, progress));
     } catch (IOException e) {
-      throw new ImgestException(ErrorCode.SOURCE_UNAVAILABLE, ImgestException.reason(e), e);
+      throw FileCalls.failure(e);
     } catch (OutOfMemoryError e) {
       throw new ImgestException(
           ErrorCode.IMAGE_TOO_LARGE, "the file does not fit in memory (see JAVA_OPTS=-Xmx)", e);
+    }
+  }
+
+  private static byte[] content(Path file, long maxBytes, FileCalls.Progress progress)
+      throws IOException {
+    int limit = (int) Math.min(maxBytes, Integer.MAX_VALUE - 1);
+    long size = Files.size(file);
+    if (size > limit) {
+      throw tooLarge(maxBytes);
+    }
+    try (InputStream in = progress.open(file)) {
+      byte[] bytes = new byte[(int) size];
+      int length = in.readNBytes(bytes, 0, bytes.length);
+      if (length < size) {
+        return Arrays.copyOf(bytes, length);
+      }
+      // A pipe has no size, and a file may have grown.
+      byte[] rest = in.readNBytes(limit - length + 1);
+      if (rest.length > limit - length) {
+        throw tooLarge(maxBytes);
+      }
+      return rest.length == 0 ? bytes : ArrayUtils.addAll(bytes, rest);
     }
   }
 }

@@ -36,30 +36,68 @@ public final class PathList {
   private final String name;
   private final @Nullable Path listFolder;
   private final Path home;
+  private final FileCalls calls;
+
+  /** Whether the file system may be asked what an entry means. */
+  private final boolean looks;
 
   /** A relative path is looked for in the working folder, and then in the list's, if it has one. */
-  public PathList(String name, @Nullable Path listFolder, Path home) {
+  public PathList(String name, @Nullable Path listFolder, Path home, FileCalls calls) {
+    this(name, listFolder, home, calls, true);
+  }
+
+  private PathList(
+      String name, @Nullable Path listFolder, Path home, FileCalls calls, boolean looks) {
+    this.calls = calls;
+    this.looks = looks;
     this.name = name;
     this.listFolder = listFolder;
     this.home = home;
   }
 
+  /** A pipe gets no deadline, since the program that fills it may be silent for long. */
   public List<Location> read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return read(in);
+    try {
+      if (calls.attributes(file).isOther()) {
+        try (InputStream in = Files.newInputStream(file)) {
+          return read(in);
+        }
+      }
+      return entries(
+          calls.call(
+              file,
+              progress -> {
+                try (InputStream in = progress.open(file)) {
+                  return content(in);
+                }
+              }));
     } catch (IOException e) {
       throw unusable(ImgestException.reason(e) + ". Check the path");
     }
   }
 
   public List<Location> read(InputStream in) {
+    return entries(content(in));
+  }
+
+  private List<Location> entries(byte[] content) {
     // One char a byte, since find prints each name as it is on disk, whether it is text or not.
-    String bytes = new String(content(in), ISO_8859_1);
+    String bytes = new String(content, ISO_8859_1);
     // In a list from find -print0, every other character is part of a name.
     boolean exact = bytes.indexOf('\0') >= 0;
-    return (exact ? Stream.of(bytes.split("\0", -1)) : bytes.lines())
-        .filter(entry -> !entry.isBlank())
-        .flatMap(entry -> entry(entry.getBytes(ISO_8859_1), exact).stream())
+    List<String> entries =
+        (exact ? Stream.of(bytes.split("\0", -1)) : bytes.lines())
+            .filter(entry -> !entry.isBlank())
+            .toList();
+    // An entry whose look blocks is taken as it is written, and fails when it is read.
+    PathList blind = new PathList(name, null, home, calls, false);
+    return calls
+        .each(
+            entries,
+            entry -> entry(entry.getBytes(ISO_8859_1), exact),
+            (entry, error) -> blind.entry(entry.getBytes(ISO_8859_1), exact))
+        .stream()
+        .flatMap(Optional::stream)
         .toList();
   }
 
@@ -104,7 +142,7 @@ public final class PathList {
       Path path = FileNames.ofBytes(bytes);
       return Stream.concat(Stream.of(Path.of("")), Stream.ofNullable(listFolder))
           .map(folder -> folder.resolve(path))
-          .filter(file -> Files.exists(file, LinkOption.NOFOLLOW_LINKS))
+          .filter(file -> !looks || Files.exists(file, LinkOption.NOFOLLOW_LINKS))
           .findFirst();
     } catch (InvalidPathException e) {
       return Optional.empty();
@@ -132,7 +170,7 @@ public final class PathList {
 
   private boolean exists(String entry) {
     try {
-      return Files.exists(locate(entry));
+      return looks && Files.exists(locate(entry));
     } catch (ImgestException e) {
       return false;
     }

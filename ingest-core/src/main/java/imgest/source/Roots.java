@@ -24,7 +24,8 @@ public final class Roots implements ImageSource {
       List<Location> roots, RunOptions options, PathMap paths, FileFilter filter, Storage storage) {
     List<Location> listed = options.listed().orElse(List.of());
     return new Roots(
-        new FolderSource(Locations.paths(roots), Locations.paths(listed), paths, filter),
+        new FolderSource(
+            Locations.paths(roots), Locations.paths(listed), paths, filter, storage.calls()),
         BucketSource.of(Locations.objects(roots), Locations.objects(listed), filter, storage));
   }
 

@@ -5,7 +5,6 @@ import imgest.api.Location;
 import imgest.api.S3Options;
 import imgest.source.s3.Buckets;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
 import java.util.Optional;
@@ -19,11 +18,17 @@ public final class Storage implements AutoCloseable {
 
   private final S3Options options;
   private final Map<String, String> environment;
+  private final FileCalls calls;
   private @Nullable Buckets buckets;
 
   public Storage(S3Options options, Map<String, String> environment) {
     this.options = options;
     this.environment = environment;
+    this.calls = new FileCalls(environment);
+  }
+
+  FileCalls calls() {
+    return calls;
   }
 
   public synchronized Buckets buckets() {
@@ -41,7 +46,7 @@ public final class Storage implements AutoCloseable {
   public byte[] read(Location file, long maxBytes) {
     return file instanceof Location.InBucket object
         ? buckets().read(object, maxBytes)
-        : LocalFiles.read(((Location.Local) file).path(), maxBytes);
+        : LocalFiles.read(((Location.Local) file).path(), maxBytes, calls);
   }
 
   /** Returns nothing for what is not a regular file, such as a pipe, or cannot be looked at. */
@@ -50,10 +55,11 @@ public final class Storage implements AutoCloseable {
       return object.key().isEmpty() ? Optional.empty() : buckets().stamp(object);
     }
     try {
-      return Optional.of(
-              Files.readAttributes(((Location.Local) file).path(), BasicFileAttributes.class))
+      return Optional.of(calls.attributes(((Location.Local) file).path()))
           .filter(BasicFileAttributes::isRegularFile)
           .map(LocalFiles::stamp);
+    } catch (FileCalls.Stalled e) {
+      throw FileCalls.failure(e);
     } catch (IOException e) {
       return Optional.empty();
     }

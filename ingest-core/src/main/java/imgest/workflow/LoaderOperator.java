@@ -85,7 +85,7 @@ final class LoaderOperator implements Operator {
             public void unreadable(String path, String reason) {
               throw new ImgestException(
                   ErrorCode.SOURCE_UNAVAILABLE,
-                  "Cannot list %s: %s. Fix its permissions, or leave it out with the parameter exclude."
+                  "Cannot list %s: %s. Fix its permissions or its volume, or leave it out with the parameter exclude."
                       .formatted(path, reason));
             }
           });

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Phaser;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FolderSourceTest {
+  private static final FileCalls CALLS = new FileCalls(Map.of());
+
   @TempDir Path root;
   private final List<String> skipped = new ArrayList<>();
 
@@ -79,7 +82,11 @@ class FolderSourceTest {
   private List<String> names(RunOptions options, Path... roots) throws InterruptedException {
     return scan(
             new FolderSource(
-                List.of(roots), List.of(), PathMap.NONE, new FileFilter(options, start -> false)))
+                List.of(roots),
+                List.of(),
+                PathMap.NONE,
+                new FileFilter(options, start -> false),
+                CALLS))
         .stream()
         .map(file -> root.relativize(Path.of(file.path())).toString())
         .sorted()
@@ -135,7 +142,7 @@ class FolderSourceTest {
     PathMap map = PathMap.NONE.with(root.resolve("2024"), "/Volumes/y");
     ImageSource source =
         new FolderSource(
-            List.of(root), List.of(), map, new FileFilter(new RunOptions(), start -> false));
+            List.of(root), List.of(), map, new FileFilter(new RunOptions(), start -> false), CALLS);
 
     assertThat(source.roots()).containsExactly(root + "/", "/Volumes/y/");
     assertThat(scan(source))
@@ -158,7 +165,9 @@ class FolderSourceTest {
             new RunOptions().allFiles(true), start -> meeting.arriveAndAwaitAdvance() > 0);
 
     assertThat(
-            scan(new FolderSource(List.of(root.resolve("many")), List.of(), PathMap.NONE, filter)))
+            scan(
+                new FolderSource(
+                    List.of(root.resolve("many")), List.of(), PathMap.NONE, filter, CALLS)))
         .hasSize(folders);
   }
 
@@ -171,7 +180,8 @@ class FolderSourceTest {
               throw new IllegalStateException("broken");
             });
 
-    assertThatThrownBy(() -> scan(new FolderSource(List.of(root), List.of(), PathMap.NONE, filter)))
+    assertThatThrownBy(
+            () -> scan(new FolderSource(List.of(root), List.of(), PathMap.NONE, filter, CALLS)))
         .hasMessage("broken");
   }
 }
