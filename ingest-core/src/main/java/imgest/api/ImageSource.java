@@ -56,6 +56,9 @@ public interface ImageSource {
     /** A folder that a scan of one level does not enter. */
     default void folder(Location folder) throws InterruptedException {}
 
+    /** A folder behind a link that is not entered, since the scan takes it under another prefix. */
+    default void otherName(String prefix, String scannedPrefix) {}
+
     /** A folder below a root with nothing in it, which may be a mount point. */
     default void emptyFolder(String prefix) {}
 

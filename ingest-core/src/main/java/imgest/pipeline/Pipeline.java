@@ -70,7 +70,7 @@ public final class Pipeline {
         moves.report();
         run.judgeFailures();
         planner
-            .pruning()
+            .pruning(destination.existing())
             .decide(destination.existing())
             .ifPresent(gone -> Pruning.delete(run, gone, destination.writable()));
       } else {

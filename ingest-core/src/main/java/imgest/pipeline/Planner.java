@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -21,6 +22,7 @@ final class Planner implements ImageSource.Visitor {
   private final Run run;
   private final Sink sink;
   private final ScanDoubts doubts;
+  private final OtherNames otherNames = new OtherNames();
 
   /** The rows whose file the scan has not met yet. */
   private final Map<String, FileStamp> unseen = new HashMap<>();
@@ -65,12 +67,26 @@ final class Planner implements ImageSource.Visitor {
     run.source().scan(this);
     run.source().namedFiles().forEach(unseen::remove);
     doubts.judge(PathSet.of(unseen.keySet()));
+    long linked = unseen.keySet().stream().filter(otherNames::covers).count();
+    if (linked > 0) {
+      run.warn(
+          "%s rows are under links to folders that are scanned under another name. They count as rows without a file, and --prune deletes each whose picture has a row under that name."
+              .formatted(linked));
+    }
   }
 
   /** Call it once the scan has ended. */
-  Pruning pruning() {
+  Pruning pruning(Optional<VectorStore> store) {
     Supplier<PathSet> gone =
-        () -> PathSet.of(unseen.keySet().stream().filter(run.source()::isGone).sorted().toList());
+        () -> {
+          Set<String> redundant =
+              store.map(open -> otherNames.redundant(unseen.keySet(), open)).orElse(Set.of());
+          return PathSet.of(
+              unseen.keySet().stream()
+                  .filter(key -> redundant.contains(key) || run.source().isGone(key))
+                  .sorted()
+                  .toList());
+        };
     return new Pruning(run, unseen.size(), gone, rowsUnderRoots, doubts);
   }
 
@@ -130,6 +146,12 @@ final class Planner implements ImageSource.Visitor {
   @Override
   public void unreadable(String path, String reason) {
     doubts.unreadable(path, reason);
+  }
+
+  @Override
+  public void otherName(String prefix, String scannedPrefix) {
+    otherNames.add(prefix, scannedPrefix);
+    doubts.otherName(prefix);
   }
 
   @Override

@@ -25,6 +25,9 @@ final class ScanDoubts {
   /** The roots under which the scan has met no image so far. */
   private final TreeSet<String> barren;
 
+  /** The folders that the scan took under another name. */
+  private final TreeSet<String> otherNames = new TreeSet<>();
+
   private long unreadable;
 
   ScanDoubts(Run run) {
@@ -52,6 +55,10 @@ final class ScanDoubts {
     run.listener().warning("Cannot read " + path + ": " + reason);
   }
 
+  void otherName(String prefix) {
+    otherNames.add(prefix);
+  }
+
   void emptyFolder(String prefix) {
     hollows.put(prefix, ROWS_OF_A_VOLUME);
   }
@@ -71,13 +78,7 @@ final class ScanDoubts {
       return;
     }
     run.tally().add(RunReport.Count.MISSING, rowsWithoutFile.size());
-    witnesses.forEach(
-        (root, found) -> {
-          if (found.isEmpty()) {
-            reportEmpty(root);
-          }
-        });
-    barren.stream().filter(root -> !witnesses.containsKey(root)).forEach(this::warnOfNoImages);
+    barren.forEach(this::judgeBarren);
     Map<String, Integer> rows = new TreeMap<>();
     for (String path : hollows.isEmpty() ? List.<String>of() : rowsWithoutFile.paths()) {
       String hollow = hollows.floorKey(path);
@@ -101,6 +102,20 @@ final class ScanDoubts {
             reportEmpty(root);
           }
         });
+  }
+
+  private void judgeBarren(String root) {
+    String linked = otherNames.ceiling(root);
+    if (linked != null && linked.startsWith(root)) {
+      witnesses.remove(root);
+      run.warn(
+          "Found no image of its own under %s: its links lead to folders that are scanned under other names."
+              .formatted(run.source().describe(root)));
+    } else if (witnesses.containsKey(root)) {
+      reportEmpty(root);
+    } else {
+      warnOfNoImages(root);
+    }
   }
 
   private void warnOfNoImages(String root) {

@@ -48,6 +48,17 @@ public final class FileFilter {
         || exclude.stream().anyMatch(glob -> glob.matches(root, folder));
   }
 
+  /** Says whether --include takes, under this name of a folder, all that it would under another. */
+  boolean includesAsMuch(Path root, Path name, Folder other) {
+    return include.stream().anyMatch(glob -> glob.matches(root, name))
+        || include.stream()
+            .allMatch(
+                glob ->
+                    !glob.matches(other.root(), other.path())
+                        && glob.startsMatched(root, name)
+                            .containsAll(glob.startsMatched(other.root(), other.path())));
+  }
+
   /** Says whether this folder, or one between it and the root, is hidden. */
   boolean hides(Path root, Path folder) {
     for (Path name : root.relativize(folder)) {

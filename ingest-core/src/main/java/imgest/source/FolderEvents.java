@@ -1,13 +1,10 @@
 package imgest.source;
 
-import static java.util.Objects.requireNonNullElse;
-
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
@@ -20,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,8 +31,8 @@ final class FolderEvents implements AutoCloseable {
   private final @Nullable WatchService service;
   private final AtomicBoolean warned = new AtomicBoolean();
 
-  /** A folder keeps its key when it is renamed, and links give it several paths. */
-  private final Map<WatchKey, Set<Path>> folders = new ConcurrentHashMap<>();
+  /** A folder keeps its key under any name, so the name that a scan last gave it counts. */
+  private final Map<WatchKey, Path> folders = new ConcurrentHashMap<>();
 
   /**
    * Entries that appeared or were written to, and folders that are gone. Some may have been missed.
@@ -64,10 +62,7 @@ final class FolderEvents implements AutoCloseable {
                 service,
                 StandardWatchEventKinds.ENTRY_CREATE,
                 StandardWatchEventKinds.ENTRY_MODIFY);
-        Set<Path> paths = folders.computeIfAbsent(key, added -> ConcurrentHashMap.newKeySet());
-        if (paths.add(folder) && paths.size() > 1) {
-          paths.removeIf(path -> !Files.isDirectory(path));
-        }
+        folders.put(key, folder);
       }
     } catch (IOException e) {
       // The scan that is about to list the folder reports these.
@@ -98,13 +93,13 @@ final class FolderEvents implements AutoCloseable {
         if (event.context() instanceof Path name) {
           Set<Path> kind =
               event.kind().equals(StandardWatchEventKinds.ENTRY_CREATE) ? created : modified;
-          folders.getOrDefault(key, Set.of()).forEach(folder -> kind.add(folder.resolve(name)));
+          Optional.ofNullable(folders.get(key)).ifPresent(folder -> kind.add(folder.resolve(name)));
         } else {
           incomplete = true;
         }
       }
       if (!key.reset()) {
-        lost.addAll(requireNonNullElse(folders.remove(key), Set.of()));
+        Optional.ofNullable(folders.remove(key)).ifPresent(lost::add);
       }
     }
     return new Changes(created, modified, lost, incomplete);

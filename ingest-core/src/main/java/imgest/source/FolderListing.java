@@ -29,6 +29,7 @@ final class FolderListing {
   }
 
   /** Returns fewer entries than were asked for only at the end. */
+  @SuppressWarnings("StreamResourceLeak")
   List<Path> next(int count, FileCalls.Progress progress) throws IOException {
     List<Path> batch = new ArrayList<>();
     try {

@@ -1,5 +1,7 @@
 package imgest.source;
 
+import static java.util.Objects.requireNonNull;
+
 import imgest.api.ErrorCode;
 import imgest.api.ImageSource;
 import imgest.api.ImgestException;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,6 +40,9 @@ public final class FolderSource implements ImageSource {
   private final FileFilter filter;
   private final FileCalls calls;
 
+  /** The names that the last scan of all roots gave, which a scan of a part must keep to. */
+  private final AtomicReference<FolderNames> lastNames;
+
   /** A store lists the rows of a folder together, so the last answer mostly serves again. */
   private volatile @Nullable Place lastPlace;
 
@@ -51,9 +57,9 @@ public final class FolderSource implements ImageSource {
     this.filter = filter;
     this.folders = new LinkedHashSet<>();
     this.files = new LinkedHashMap<>();
-    this.starts = new LinkedHashMap<>();
     this.entering = folder -> {};
     this.oneLevel = false;
+    this.lastNames = new AtomicReference<>(new FolderNames(folders, filter, calls));
     roots.forEach(this::requireExists);
     List<Path> entries = listed.stream().map(FolderSource::absolute).toList();
     // find lists a folder as well as its files, and means only the files.
@@ -65,7 +71,7 @@ public final class FolderSource implements ImageSource {
             .toList();
     Set<Path> named = new LinkedHashSet<>(calls.foldersAmong(inputs));
     named.stream().filter(folder -> rootOf(folder, named).isEmpty()).forEach(folders::add);
-    folders.forEach(folder -> starts.put(folder, folder));
+    this.starts = startsOf(folders);
     for (Path file : inputs) {
       if (!named.contains(file) && rootOf(file, folders).isEmpty()) {
         files.put(pathMap.toStored(FileNames.text(file)), file);
@@ -83,6 +89,7 @@ public final class FolderSource implements ImageSource {
     this.pathMap = whole.pathMap;
     this.filter = whole.filter;
     this.calls = whole.calls;
+    this.lastNames = whole.lastNames;
     this.folders = whole.folders;
     this.files = files;
     this.starts = starts;
@@ -204,7 +211,50 @@ public final class FolderSource implements ImageSource {
 
   @Override
   public void scan(Visitor visitor) throws InterruptedException {
-    new FolderWalk(pathMap, filter, calls, oneLevel, entering).run(starts, files, visitor);
+    FolderNames names = new FolderNames(folders, filter, calls);
+    boolean whole = !oneLevel && starts.keySet().equals(folders);
+    new FolderWalk(pathMap, filter, calls, oneLevel, entering)
+        .run(
+            starts,
+            List.copyOf(files.values()),
+            whole ? names::claim : new PartNaming(names),
+            visitor);
+    if (whole) {
+      lastNames.set(names);
+    }
+  }
+
+  /** Names folders as a scan of all roots does, and makes such a scan if the last cannot tell. */
+  private final class PartNaming implements FolderWalk.Naming {
+    private final FolderNames underRoots;
+    private boolean scannedAll;
+
+    PartNaming(FolderNames underRoots) {
+      this.underRoots = underRoots;
+    }
+
+    @Override
+    public Path nameOf(Folder folder) throws InterruptedException {
+      Optional<Path> name = underRoots.find(folder);
+      // Single links cannot multiply, and are not worth a whole scan on each machine of a cluster.
+      if (name.isPresent() || (oneLevel && folder.links() == 1)) {
+        return name.orElse(folder.path());
+      }
+      synchronized (lastNames) {
+        if (!scannedAll && requireNonNull(lastNames.get()).findCurrent(folder).isEmpty()) {
+          scannedAll = true;
+          new FolderSource(FolderSource.this, startsOf(folders), Map.of(), false, entered -> {})
+              .scan(file -> {});
+        }
+        return requireNonNull(lastNames.get()).find(folder).orElse(folder.path());
+      }
+    }
+  }
+
+  private static Map<Path, Path> startsOf(Set<Path> roots) {
+    Map<Path, Path> starts = new LinkedHashMap<>();
+    roots.forEach(root -> starts.put(root, root));
+    return starts;
   }
 
   @Override

@@ -1,7 +1,5 @@
 package imgest.source;
 
-import static java.util.Objects.requireNonNull;
-
 import imgest.api.FileStamp;
 import imgest.api.ImageSource;
 import imgest.api.ImgestException;
@@ -15,9 +13,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -25,13 +23,11 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One scan of some folders and files. Links are followed, and keep their own path as the key. Many
- * threads ask the file system, since on a network mount each call is mostly a wait; the visitor
- * hears their findings on the calling thread.
+ * One scan of some folders and files. A folder behind a link is entered only under the name that it
+ * is given. Many threads ask the file system, since on a network mount each call is mostly a wait;
+ * the visitor hears their findings on the calling thread.
  */
 final class FolderWalk {
   private static final int THREADS = 32;
@@ -47,6 +43,9 @@ final class FolderWalk {
   private final Consumer<Path> entering;
   private final BlockingQueue<List<Finding>> reports = new ArrayBlockingQueue<>(WAITING_REPORTS);
   private final AtomicInteger openJobs = new AtomicInteger();
+
+  /** The folders that wait for the end of the round. Only the calling thread uses it. */
+  private final List<Folder> behindLinks = new ArrayList<>();
 
   /** A thread that finds the queue full does the job itself, which bounds the memory. */
   private final ThreadPoolExecutor pool =
@@ -67,12 +66,9 @@ final class FolderWalk {
     void run(List<Finding> findings);
   }
 
-  /** The identity tells a link that leads back to this folder. */
-  private record Folder(Path root, Path path, Object identity, @Nullable Folder parent) {
-    boolean isInALoop() {
-      return Stream.iterate(parent, Objects::nonNull, Folder::parent)
-          .anyMatch(above -> above.identity.equals(identity));
-    }
+  /** Gives the path under which a folder behind a link is scanned. */
+  interface Naming {
+    Path nameOf(Folder folder) throws InterruptedException;
   }
 
   FolderWalk(
@@ -95,22 +91,52 @@ final class FolderWalk {
   }
 
   /** Each start comes with its root, which is itself or a folder above it. */
-  void run(Map<Path, Path> starts, Map<String, Path> namedFiles, ImageSource.Visitor visitor)
+  void run(
+      Map<Path, Path> starts, List<Path> namedFiles, Naming naming, ImageSource.Visitor visitor)
       throws InterruptedException {
     try {
-      start(
+      round(
           findings -> {
             starts.forEach((path, root) -> start(found -> examineStart(path, root, found)));
-            startNamed(List.copyOf(namedFiles.values()));
-          });
-      for (List<Finding> report = reports.take(); !report.equals(END); report = reports.take()) {
-        for (Finding finding : report) {
-          finding.tell(visitor);
-        }
+            startNamed(namedFiles);
+          },
+          visitor);
+      while (!behindLinks.isEmpty()) {
+        List<Folder> chosen = choose(naming, visitor);
+        round(findings -> chosen.forEach(this::enter), visitor);
       }
     } finally {
       pool.shutdownNow();
     }
+  }
+
+  /** Does a job and all that it starts. */
+  private void round(Job job, ImageSource.Visitor visitor) throws InterruptedException {
+    start(job);
+    for (List<Finding> report = reports.take(); !report.equals(END); report = reports.take()) {
+      for (Finding finding : report) {
+        finding.tell(visitor);
+      }
+    }
+  }
+
+  /** Names the waiting folders in a fixed order, so that the threads' timing decides nothing. */
+  private List<Folder> choose(Naming naming, ImageSource.Visitor visitor)
+      throws InterruptedException {
+    behindLinks.sort(
+        Comparator.comparingInt((Folder folder) -> folder.real().getNameCount())
+            .thenComparing(Folder::path));
+    List<Folder> chosen = new ArrayList<>();
+    for (Folder folder : behindLinks) {
+      Path name = naming.nameOf(folder);
+      if (name.equals(folder.path())) {
+        chosen.add(folder);
+      } else {
+        visitor.otherName(pathMap.storedPrefix(folder.path()), pathMap.storedPrefix(name));
+      }
+    }
+    behindLinks.clear();
+    return chosen;
   }
 
   private void start(Job job) {
@@ -151,21 +177,24 @@ final class FolderWalk {
 
   private void examineStart(Path path, Path root, List<Finding> findings) {
     try {
-      Folder folder = calls.call(path, progress -> reach(path, root));
-      if (Stream.iterate(folder, Objects::nonNull, Folder::parent).noneMatch(Folder::isInALoop)) {
-        list(folder, findings);
-      }
+      approach(calls.call(path, progress -> Folder.reach(path, root)), findings);
     } catch (IOException e) {
       findings.add(unreadable(path, e));
     }
   }
 
-  private static Folder reach(Path path, Path root) throws IOException {
-    return new Folder(
-        root,
-        path,
-        identity(path, Files.readAttributes(path, BasicFileAttributes.class)),
-        path.equals(root) ? null : reach(requireNonNull(path.getParent()), root));
+  private void approach(Folder folder, List<Finding> findings) {
+    if (folder.links() == 0) {
+      enter(folder);
+    } else {
+      findings.add(visitor -> behindLinks.add(folder));
+    }
+  }
+
+  private void enter(Folder folder) {
+    if (!folder.isInALoop()) {
+      start(findings -> list(folder, findings));
+    }
   }
 
   private void list(Folder folder, List<Finding> findings) {
@@ -200,7 +229,7 @@ final class FolderWalk {
     try {
       BasicFileAttributes attributes = attributes(entry);
       if (attributes.isDirectory()) {
-        Folder inner = new Folder(folder.root(), entry, identity(entry, attributes), folder);
+        Folder inner = folder.inner(entry, attributes);
         return findings -> meet(inner, findings);
       }
       String key = pathMap.toStored(FileNames.text(entry));
@@ -230,8 +259,8 @@ final class FolderWalk {
     }
     if (oneLevel) {
       findings.add(visitor -> visitor.folder(Location.of(folder.path())));
-    } else if (!folder.isInALoop()) {
-      start(found -> list(folder, found));
+    } else {
+      approach(folder, findings);
     }
   }
 
@@ -242,10 +271,6 @@ final class FolderWalk {
     } catch (IOException e) {
       return Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
     }
-  }
-
-  private static Object identity(Path folder, BasicFileAttributes attributes) throws IOException {
-    return attributes.fileKey() != null ? attributes.fileKey() : folder.toRealPath();
   }
 
   private Finding named(Path file) {

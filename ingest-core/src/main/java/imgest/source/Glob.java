@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
@@ -18,9 +19,14 @@ import java.util.stream.Stream;
  * completed it: as an absolute path, or from the working folder. Case is ignored.
  */
 final class Glob {
+  private static final Pattern SLASH_BETWEEN_NAMES = Pattern.compile("(?<=[^\\\\])/(?![^{]*})");
+
   private final boolean anyDepth;
   private final List<PathMatcher> belowRoot;
   private final List<PathMatcher> absolute;
+
+  /** The pattern up to each of its slashes, in both of those forms. */
+  private final List<PathMatcher> starts;
 
   Glob(String pattern, Path workingFolder) {
     String trimmed = pattern.replaceFirst("/+$", "");
@@ -32,12 +38,12 @@ final class Glob {
             .replace('\\', '/')
             .replaceAll("[*?\\[{]", "\\\\$0")
             .replaceFirst("/$", "");
+    String whole = new File(trimmed).isAbsolute() ? trimmed : here + "/" + relative;
     try {
+      this.starts =
+          anyDepth ? List.of() : Stream.of(relative, whole).flatMap(Glob::starts).toList();
       this.belowRoot = forms(relative);
-      this.absolute =
-          anyDepth
-              ? List.of()
-              : forms(new File(trimmed).isAbsolute() ? trimmed : here + "/" + relative);
+      this.absolute = anyDepth ? List.of() : forms(whole);
     } catch (PatternSyntaxException e) {
       throw new ImgestException(
           ErrorCode.INVALID_ARGUMENT,
@@ -53,6 +59,23 @@ final class Glob {
         .map(
             form ->
                 FileSystems.getDefault().getPathMatcher("glob:" + form.toLowerCase(Locale.ROOT)))
+        .toList();
+  }
+
+  private static Stream<PathMatcher> starts(String glob) {
+    return SLASH_BETWEEN_NAMES
+        .matcher(glob)
+        .results()
+        .flatMap(slash -> forms(glob.substring(0, slash.start())).stream());
+  }
+
+  /** Returns the starts of the pattern that a folder matches, which decide what matches in it. */
+  List<PathMatcher> startsMatched(Path root, Path folder) {
+    return starts.stream()
+        .filter(
+            start ->
+                start.matches(lowerCase(root.relativize(folder)))
+                    || start.matches(lowerCase(folder)))
         .toList();
   }
 
