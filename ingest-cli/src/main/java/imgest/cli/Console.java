@@ -152,7 +152,7 @@ final class Console {
     flush();
   }
 
-  private static String printable(String text) {
+  static String printable(String text) {
     return replaceHidden(
         text,
         found -> {

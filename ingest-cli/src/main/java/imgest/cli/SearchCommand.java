@@ -82,6 +82,12 @@ final class SearchCommand extends BaseCommand {
                             "Cannot print SQL: the store is a folder. Name a Doris table with"
                                 + " --store."));
         print("sql", Fields.of("sql", sql), (sql + ";").lines().toArray(String[]::new));
+        if (!json && sql.lines().anyMatch(line -> !Console.printable(line).equals(line))) {
+          listener()
+              .warning(
+                  "Hidden characters in that SQL are spelt out, which changes its meaning. Use"
+                      + " --json for the exact text.");
+        }
         return Cli.DONE;
       }
       if (words.size() == 1 && new File(words.get(0)).isFile()) {

@@ -188,6 +188,7 @@ class PageTest extends CliTestBase {
   void everyViewShowsNamesAsTextAndFitsAPhoneInBothLanguages() throws Exception {
     Files.copy(images.resolve("red-heart.jpg"), images.resolve(MARKUP));
     Files.writeString(images.resolve("outdoors").resolve(MARKUP), "not a picture");
+    Files.copy(images.resolve("red-heart.jpg"), images.resolve("a\u202egnp.jpg"));
     ingest().exits(3);
     resize(360, 740);
     try (Served server = new Served(this).ready()) {
@@ -204,6 +205,9 @@ class PageTest extends CliTestBase {
           }
           awaitText(view.equals("runs") ? "li" : "td, .name", MARKUP);
           assertThat(texts("img[src=x]")).isEmpty();
+          if (!view.equals("runs")) {
+            awaitText("td, .name", "a\\u202egnp.jpg");
+          }
           assertThat(
                   browser.executeScript(
                       "return document.documentElement.scrollWidth <= innerWidth"))

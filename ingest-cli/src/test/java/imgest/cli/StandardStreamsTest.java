@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import imgest.testkit.doris.ServerKind;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Queries that are piped in, and names that would disguise what is printed. */
-class StandardStreamsTest extends CliTestBase {
+class StandardStreamsTest extends DorisTestBase {
   @BeforeEach
   void tinyModel() {
     environment.put("IMGEST_MODEL", TEXT_MODEL);
@@ -94,6 +95,17 @@ class StandardStreamsTest extends CliTestBase {
     }
     input = "cat\n\ndog\n";
     assertThat(imgest("embed", "-").exits(2).says("line 2 is empty").out()).isEmpty();
+  }
+
+  @Test
+  void sqlThatHadToBeSpeltOutGetsAWarning() {
+    start(ServerKind.BAIDU);
+    load().exits(0);
+    environment.put("IMGEST_STORE", store);
+
+    imgest("search", "cat", "--print-sql", "--folder", "/a\u200eb").exits(0).says("--json");
+    assertThat(imgest("search", "cat", "--print-sql", "--folder", "/ab").exits(0).err())
+        .doesNotContain("--json");
   }
 
   @Test

@@ -1,6 +1,5 @@
 package imgest.io;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
@@ -8,8 +7,7 @@ import imgest.api.Internal;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -19,7 +17,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import org.apache.commons.io.file.PathUtils;
 
@@ -45,7 +42,7 @@ public final class AtomicFiles {
     KEEP_EXISTING
   }
 
-  /** Writes a file's bytes to a buffered stream, which it must leave open. */
+  /** Writes a file's bytes to a buffered stream. */
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
   }
@@ -62,21 +59,16 @@ public final class AtomicFiles {
       throw new FileAlreadyExistsException(file.toString());
     }
     if (isPipeOrDevice(file)) {
-      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file, WRITE))) {
-        content.writeTo(out);
-      }
+      fill(file, content);
       return;
     }
     Path target = target(file);
     Path draft = draftBeside(target, chosen);
     try {
-      try (FileChannel channel =
-          FileChannel.open(draft, Set.of(CREATE_NEW, WRITE), mode(draft, chosen, "rw-------"))) {
-        OutputStream out =
-            new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
-        content.writeTo(out);
-        out.flush();
-        if (chosen.contains(Option.SYNC)) {
+      fill(Files.createFile(draft, mode(draft, chosen, "rw-------")), content);
+      if (chosen.contains(Option.SYNC)) {
+        // A FileChannel would fail on an interrupted thread, which may have a last record to write.
+        try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(draft, WRITE)) {
           channel.force(true);
         }
       }
@@ -87,6 +79,13 @@ public final class AtomicFiles {
       }
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  private static void fill(Path file, Content content) throws IOException {
+    try (OutputStream out =
+        new BufferedOutputStream(Files.newOutputStream(file, WRITE), BUFFER_BYTES)) {
+      content.writeTo(out);
     }
   }
 

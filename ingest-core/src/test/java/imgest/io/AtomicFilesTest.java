@@ -55,6 +55,17 @@ class AtomicFilesTest {
   }
 
   @Test
+  void anInterruptedThreadCanStillWrite() throws IOException {
+    Thread.currentThread().interrupt();
+    try {
+      AtomicFiles.write(folder.resolve("record"), NEW, Option.SYNC);
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+    assertThat(folder.resolve("record")).hasContent("new");
+  }
+
+  @Test
   void theModeIsTheUsualOneUnlessItIsForTheOwnerOnly() throws IOException {
     Path secret = folder.resolve("private/secret");
     AtomicFiles.write(secret, NEW, Option.OWNER_ONLY, Option.SYNC);
