@@ -1,6 +1,6 @@
 package imgest.cluster;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -8,12 +8,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Sha256;
+import imgest.io.AtomicFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -62,9 +61,7 @@ record SyncMark(Path file) {
    */
   void requireWritable() {
     try {
-      Files.delete(
-          Files.createTempFile(
-              Files.createDirectories(requireNonNull(file.getParent())), "", ".tmp"));
+      AtomicFiles.checkWritable(file);
     } catch (IOException e) {
       throw unusable(e, "Name a writable folder with --state-dir");
     }
@@ -72,17 +69,13 @@ record SyncMark(Path file) {
 
   void write(long snapshot, String source, String target) {
     try {
-      Path temporary =
-          Files.createTempFile(
-              Files.createDirectories(requireNonNull(file.getParent())), "", ".tmp");
       ObjectNode mark =
           JSON.createObjectNode()
               .put("format", FORMAT)
               .put("source", source)
               .put("target", target)
               .put("snapshot", snapshot);
-      Files.writeString(temporary, mark + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.write(file, (mark + "\n").getBytes(UTF_8), AtomicFiles.Option.SYNC);
     } catch (IOException e) {
       throw unusable(e, "The rows were copied. Name a writable folder with --state-dir");
     }

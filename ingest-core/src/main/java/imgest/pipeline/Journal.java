@@ -9,13 +9,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.FileStamp;
 import imgest.api.ImageRow;
+import imgest.io.AtomicFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
@@ -121,22 +123,21 @@ final class Journal {
 
   /** Adds notes. A null note withdraws the one before it. */
   void append(Map<String, ? extends @Nullable Note> notes) throws IOException {
-    write(file, notes, StandardOpenOption.APPEND);
+    try (OutputStream out =
+        Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
+      write(out, Files.size(file) == 0 ? HEADER : "", notes);
+    }
   }
 
   void replace(Map<String, Note> notes) throws IOException {
-    Path temporary = file.resolveSibling(file.getFileName() + ".tmp");
-    write(temporary, notes, StandardOpenOption.TRUNCATE_EXISTING);
-    Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+    AtomicFiles.write(file, out -> write(out, HEADER, notes));
   }
 
   private static void write(
-      Path target, Map<String, ? extends @Nullable Note> notes, StandardOpenOption mode)
+      OutputStream target, String header, Map<String, ? extends @Nullable Note> notes)
       throws IOException {
-    try (Writer out = Files.newBufferedWriter(target, StandardOpenOption.CREATE, mode)) {
-      if (Files.size(target) == 0) {
-        out.write(HEADER);
-      }
+    try (Writer out = new OutputStreamWriter(target, UTF_8.newEncoder())) {
+      out.write(header);
       for (Map.Entry<String, ? extends @Nullable Note> entry : notes.entrySet()) {
         ObjectNode line = JSON.createObjectNode().put("path", entry.getKey());
         Note note = entry.getValue();

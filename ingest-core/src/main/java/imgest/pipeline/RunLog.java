@@ -2,10 +2,10 @@ package imgest.pipeline;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import imgest.io.AtomicFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -77,10 +77,8 @@ public final class RunLog {
   }
 
   void write(String origin, String runId, ObjectNode fields) throws IOException {
-    Path file = Files.createDirectories(folder.resolve(origin)).resolve(runId + SUFFIX);
-    Path temporary = file.resolveSibling(runId + ".tmp");
-    Files.write(temporary, JSON.writeValueAsBytes(fields));
-    Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+    AtomicFiles.write(
+        folder.resolve(origin).resolve(runId + SUFFIX), JSON.writeValueAsBytes(fields));
   }
 
   void delete(String origin, String runId) throws IOException {

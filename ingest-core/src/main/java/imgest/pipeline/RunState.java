@@ -1,5 +1,6 @@
 package imgest.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import imgest.api.ErrorCode;
@@ -16,6 +17,7 @@ import imgest.api.StoredImage;
 import imgest.api.VectorSpace;
 import imgest.api.VectorStore;
 import imgest.image.ImageDecoder;
+import imgest.io.AtomicFiles;
 import imgest.pipeline.Journal.Note;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -56,6 +58,8 @@ public final class RunState implements AutoCloseable {
     RunState opened = new RunState(state.path(), shard, true);
     opened.lock = StateLock.acquire(opened.folder, state.store());
     opened.write(() -> Files.deleteIfExists(opened.folder.resolve(CLAIM)));
+    // Only the holder of the lock writes here, so any draft is a killed run's.
+    opened.write(() -> AtomicFiles.deleteDraftsIn(opened.folder));
     return opened;
   }
 
@@ -76,7 +80,7 @@ public final class RunState implements AutoCloseable {
   public void claim(VectorSpace space, StoreInfo store) {
     write(
         () -> {
-          Files.writeString(folder.resolve(CLAIM), space.weights());
+          AtomicFiles.write(folder.resolve(CLAIM), space.weights().getBytes(UTF_8));
           try (DirectoryStream<Path> shards =
               Files.newDirectoryStream(requireNonNull(folder.getParent()), "shard-*")) {
             for (Path shard : shards) {

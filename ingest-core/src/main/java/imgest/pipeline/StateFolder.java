@@ -1,8 +1,11 @@
 package imgest.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Sha256;
+import imgest.io.AtomicFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +42,7 @@ public record StateFolder(Path root, String store) {
 
   public void rememberModel(String model) {
     try {
-      Files.writeString(Files.createDirectories(path()).resolve(MODEL_FILE), model + "\n");
+      AtomicFiles.write(path().resolve(MODEL_FILE), (model + "\n").getBytes(UTF_8));
     } catch (IOException e) {
       throw unusable(root, e);
     }
