@@ -127,6 +127,31 @@ public final class DorisStandIn implements AutoCloseable {
     cluster.setBackendCount(count);
   }
 
+  /** Refuses so many CREATE TABLEs, as a cluster does whose backends have not reported a disk. */
+  public void reportDisksAfter(int creates) {
+    cluster.reportDisksAfter(creates);
+  }
+
+  /** Fails each load into an ANN index, however small, as a backend too small for it does. */
+  public void setIndexOutOfMemory(boolean outOfMemory) {
+    cluster.setIndexOutOfMemory(outOfMemory);
+  }
+
+  /** Gives a variable this value in each new session, as {@code SET GLOBAL} does. */
+  public void setGlobal(String variable, String value) {
+    cluster.globalVariables().put(variable, value);
+  }
+
+  /** Has new sessions refuse a variable as unknown, as a managed service may. */
+  public void withholdVariable(String variable) {
+    cluster.withheldVariables().add(variable);
+  }
+
+  /** Returns how many searches passed over their ANN index because of the delete sign's filter. */
+  public int fullScans() {
+    return cluster.searches().fullScans();
+  }
+
   /**
    * Queues one fault for each of the next load attempts, whether they start at the frontend or go
    * straight to the backend. The choices that a fault leaves open follow the seed last given to

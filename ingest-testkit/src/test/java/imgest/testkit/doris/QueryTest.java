@@ -115,6 +115,27 @@ class QueryTest {
   }
 
   @Test
+  void theDeleteSignsFilterCostsTheIndexAndSkippingItShowsDeletedRows() throws Exception {
+    try (Clients clients = filled(ServerKind.APACHE, "UNIQUE")) {
+      clients.sql("INSERT INTO t (k, v, __DORIS_DELETE_SIGN__) VALUES ('b', [0, 2], 1)");
+      clients.sql("SET enable_profile = true, profile_level = 2");
+      String signed = SEARCH.replace("k,", "k, __DORIS_DELETE_SIGN__,");
+      assertThat(clients.sql(signed)).containsExactly("c|0|0.8", "a|0|0.0");
+      assertThat(lastProfile(clients)).contains("BruteForceCnt: 1", "SearchCnt: 0");
+      assertThat(
+              clients.sql(signed.replace("SELECT", "SELECT /*+ SET_VAR(skip_delete_sign=true) */")))
+          .containsExactly("b|1|2.0", "c|0|0.8");
+      assertThat(lastProfile(clients)).contains("BruteForceCnt: 0", "SearchCnt: 1");
+      assertThat(clients.doris.fullScans()).isOne();
+    }
+  }
+
+  private static String lastProfile(Clients clients) throws Exception {
+    String id = clients.sql("SELECT last_query_id()").get(0);
+    return clients.get("/rest/v2/manager/query/profile/text/" + id).at("/data/profile").asText();
+  }
+
+  @Test
   void baiduSearchesInItsOwnDialect() throws SQLException {
     try (Clients clients = new Clients(ServerKind.BAIDU)) {
       clients.sql(

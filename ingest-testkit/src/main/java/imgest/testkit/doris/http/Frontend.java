@@ -79,6 +79,9 @@ public final class Frontend {
     if (exchange.is("GET", "/api/*/*/_schema")) {
       return asUser(exchange, user -> schema(user, exchange.segment(1), exchange.segment(2)));
     }
+    if (exchange.is("GET", "/rest/v2/manager/query/profile/text/*")) {
+      return asUser(exchange, user -> profile(user, exchange.segment(6)));
+    }
     return Reply.text(404, "Not Found");
   }
 
@@ -210,6 +213,16 @@ public final class Frontend {
       return unauthorized(deniedWithout(Privilege.SELECT));
     }
     return success(SchemaReply.of(cluster.database(database).table(table).schema()));
+  }
+
+  private Reply profile(User user, String queryId) {
+    return success(
+        cluster
+            .searches()
+            .profile(queryId)
+            .filter(profile -> profile.user().equals(user.name()) || user.has(Privilege.ADMIN))
+            .map(profile -> Map.of("profile", profile.text()))
+            .orElse(Map.of()));
   }
 
   private static String deniedWithout(Privilege privilege) {

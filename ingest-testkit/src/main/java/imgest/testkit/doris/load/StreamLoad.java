@@ -144,7 +144,15 @@ public final class StreamLoad {
     try {
       LoadPlan plan = LoadPlan.of(request, table.schema(), format);
       RecordReader records = format.open(body, plan.columns().sources(), table.schema());
-      return new Commit(database, table, transaction, validate(records, plan), plan.mode());
+      Commit commit =
+          new Commit(database, table, transaction, validate(records, plan), plan.mode());
+      if (cluster.isIndexOutOfMemory() && !table.schema().annIndexes().isEmpty()) {
+        throw DorisException.backend(
+            "MEM_LIMIT_EXCEEDED",
+            "PreCatch error code:11, [E11] Allocator sys memory check failed: Cannot alloc:4.00"
+                + " GB");
+      }
+      return commit;
     } catch (IOException | RuntimeException e) {
       database.labels().finish(transaction, Labels.State.ABORTED);
       throw e;

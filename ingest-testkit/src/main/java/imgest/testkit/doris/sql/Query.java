@@ -7,15 +7,18 @@ import imgest.testkit.doris.sql.Expression.ColumnName;
 import imgest.testkit.doris.sql.Expression.Star;
 import imgest.testkit.doris.sql.Expression.Variable;
 import imgest.testkit.doris.storage.Column;
+import imgest.testkit.doris.storage.ColumnType;
 import imgest.testkit.doris.storage.DorisException;
 import imgest.testkit.doris.storage.Row;
 import imgest.testkit.doris.storage.Schema;
 import imgest.testkit.doris.storage.Table;
 import imgest.testkit.doris.storage.Values;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +30,7 @@ final class Query {
   private final Select select;
   private final ServerKind kind;
   private @Nullable Schema schema;
+  private final Set<Row> tombstones = new HashSet<>();
 
   private record Sortable(Row row, Row keys) {}
 
@@ -90,12 +94,26 @@ final class Query {
     }
     Table table = session.plannedTable(from, Privilege.SELECT);
     schema = table.schema();
-    return new Result(schema.columns(), session.cluster().scan(table), 0);
+    List<Row> rows = new ArrayList<>(session.cluster().scan(table));
+    if (session.variables().isOn("skip_delete_sign", select)) {
+      List<Row> deleted = table.tombstones();
+      tombstones.addAll(deleted);
+      rows.addAll(0, deleted);
+    }
+    return new Result(schema.columns(), rows, 0);
   }
 
   private Optional<Term> resolve(Expression expression, Binder binder) {
     if (expression instanceof Variable variable) {
       return Optional.of(Binder.constant(session.variables().get(variable.name())));
+    }
+    if (expression instanceof ColumnName column
+        && column.name().equalsIgnoreCase(Schema.DELETE_SIGN)
+        && schema != null
+        && schema.unique()) {
+      return Optional.of(
+          new Term(
+              ColumnType.of(ColumnType.Base.TINYINT), row -> tombstones.contains(row) ? 1 : 0));
     }
     if (isDistanceColumn(expression, kind)) {
       return select.orderBy().stream()
@@ -109,6 +127,7 @@ final class Query {
     }
     return switch (call.arguments().isEmpty() ? call.name() : "") {
       case "version" -> Optional.of(Binder.constant(session.variables().get("version")));
+      case "last_query_id" -> Optional.of(Binder.constant(session.lastQueryId()));
       case "database" -> Optional.of(Binder.constant(session.currentDatabase()));
       default -> Distances.bind(call, binder, kind, schema);
     };

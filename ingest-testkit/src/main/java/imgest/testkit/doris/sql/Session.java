@@ -6,6 +6,7 @@ import imgest.testkit.doris.storage.Cluster;
 import imgest.testkit.doris.storage.DorisException;
 import imgest.testkit.doris.storage.Table;
 import imgest.testkit.doris.storage.User;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One client's user, current database and variables. Use it from one thread. */
@@ -15,12 +16,14 @@ public final class Session {
   private final BackendAddress backend;
   private final Variables variables;
   private @Nullable String database;
+  private String queryId = "Not Available";
+  private String lastQueryId = queryId;
 
   public Session(Cluster cluster, User user, BackendAddress backend) {
     this.cluster = cluster;
     this.user = user;
     this.backend = backend;
-    this.variables = new Variables(cluster.kind());
+    this.variables = new Variables(cluster);
   }
 
   /**
@@ -29,6 +32,9 @@ public final class Session {
    * @throws DorisException if it is refused
    */
   public Result execute(String sql) {
+    UUID id = UUID.randomUUID();
+    lastQueryId = queryId;
+    queryId = "%x-%x".formatted(id.getMostSignificantBits(), id.getLeastSignificantBits());
     return new CommandParser(sql, this).parse().get();
   }
 
@@ -50,6 +56,14 @@ public final class Session {
 
   User user() {
     return user;
+  }
+
+  String queryId() {
+    return queryId;
+  }
+
+  String lastQueryId() {
+    return lastQueryId;
   }
 
   int backendPort() {

@@ -8,6 +8,7 @@ import imgest.testkit.doris.sql.Expression.Literal;
 import imgest.testkit.doris.storage.DorisException;
 import imgest.testkit.doris.storage.Index;
 import imgest.testkit.doris.storage.Schema;
+import imgest.testkit.doris.storage.Searches;
 
 /**
  * The one place where the stand-in is stricter than Doris on purpose.
@@ -16,6 +17,10 @@ import imgest.testkit.doris.storage.Schema;
  * whole table. When its search width is below its LIMIT, recall drops. No test of the results would
  * notice either, so here they are errors. A query that sorts by an exact function has asked for the
  * scan, and is let through.
+ *
+ * <p>One cause of a scan is counted and not refused, since a client may have no other form to send:
+ * the filter on the delete sign, which Apache Doris adds to each query of a UNIQUE KEY table unless
+ * {@code skip_delete_sign} is on.
  */
 final class TopKRules {
   private final Select select;
@@ -61,6 +66,21 @@ final class TopKRules {
       select.where().conjuncts().forEach(filter -> checkFilter(filter, call));
     }
     checkSearchWidth(index, (long) select.limit() + select.offset());
+    if (kind != ServerKind.BAIDU) {
+      record(schema.unique() && !session.variables().isOn("skip_delete_sign", select));
+    }
+  }
+
+  private void record(boolean fullScan) {
+    Searches searches = session.cluster().searches();
+    if (fullScan) {
+      searches.countFullScan();
+    }
+    // The scan's counters are of the second level.
+    if (session.variables().isOn("enable_profile", select)
+        && (Long) session.variables().get("profile_level", select) >= 2) {
+      searches.keepProfile(session.queryId(), session.user(), fullScan);
+    }
   }
 
   private boolean mentionsSearch(Expression expression) {
@@ -93,12 +113,7 @@ final class TopKRules {
     }
     String variable =
         index.algorithm().equals("diskann") ? "diskann_search_l" : index.algorithm() + "_ef_search";
-    String hint = select.hints().get(variable);
-    long width =
-        (Long)
-            (hint == null
-                ? session.variables().get(variable)
-                : session.variables().convert(variable, hint));
+    long width = (Long) session.variables().get(variable, select);
     if (width < wanted) {
       throw DorisException.of(
           "The Doris stand-in refuses this search: %s is %s, below the LIMIT of %s"

@@ -2,6 +2,7 @@ package imgest.testkit.doris.sql;
 
 import imgest.testkit.doris.ServerKind;
 import imgest.testkit.doris.storage.Casts;
+import imgest.testkit.doris.storage.Cluster;
 import imgest.testkit.doris.storage.DorisException;
 import java.util.Locale;
 import java.util.Map;
@@ -15,7 +16,8 @@ final class Variables {
   private final Map<String, Object> defaults = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, Object> assigned = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  Variables(ServerKind kind) {
+  Variables(Cluster cluster) {
+    ServerKind kind = cluster.kind();
     define("5.7.99", "version");
     define(
         switch (kind) {
@@ -53,9 +55,14 @@ final class Variables {
     define(28_800L, "wait_timeout", "interactive_timeout");
     define(Long.MAX_VALUE, "sql_select_limit");
     define(32L, "hnsw_ef_search");
+    define(false, "skip_delete_sign", "enable_profile");
+    define(true, "enable_sql_cache");
+    define(1L, "profile_level");
     if (kind == ServerKind.BAIDU) {
       define(32L, "hnswpq_ef_search", "diskann_search_l");
     }
+    cluster.globalVariables().forEach((name, text) -> define(convert(name, text), name));
+    cluster.withheldVariables().forEach(defaults::remove);
   }
 
   Object get(String name) {
@@ -64,6 +71,17 @@ final class Variables {
       throw DorisException.coded(1193, "HY000", "Unknown system variable '" + name + "'");
     }
     return value;
+  }
+
+  /** Returns the value for a query, whose hints come before the session. */
+  Object get(String name, Select query) {
+    String hint = query.hints().get(name);
+    return hint == null ? get(name) : convert(name, hint);
+  }
+
+  /** Says whether a switch is on for a query. One that this server lacks is off. */
+  boolean isOn(String name, Select query) {
+    return defaults.containsKey(name) && (Boolean) get(name, query);
   }
 
   void set(String name, String text) {

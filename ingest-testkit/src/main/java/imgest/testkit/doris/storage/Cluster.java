@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Everything the servers share: users, databases and the number of backends. */
@@ -20,6 +21,11 @@ public final class Cluster {
   private final AtomicLong transactionIds = new AtomicLong(1000);
   private volatile int backendCount = 1;
   private volatile boolean follower;
+  private volatile boolean indexOutOfMemory;
+  private final AtomicInteger createsBeforeDisks = new AtomicInteger();
+  private final Map<String, String> globalVariables = new ConcurrentHashMap<>();
+  private final Set<String> withheldVariables = ConcurrentHashMap.newKeySet();
+  private final Searches searches = new Searches();
   private final Map<Table, List<Row>> replayed = new ConcurrentHashMap<>();
 
   public Cluster(ServerKind kind, FrontendAddress frontend) {
@@ -42,6 +48,37 @@ public final class Cluster {
 
   public void setBackendCount(int count) {
     backendCount = count;
+  }
+
+  public void reportDisksAfter(int creates) {
+    createsBeforeDisks.set(creates);
+  }
+
+  /** Says whether the backends have reported their disks, and counts this CREATE if not. */
+  boolean hasDisksForCreate() {
+    return createsBeforeDisks.getAndUpdate(left -> Math.max(0, left - 1)) == 0;
+  }
+
+  public boolean isIndexOutOfMemory() {
+    return indexOutOfMemory;
+  }
+
+  public void setIndexOutOfMemory(boolean outOfMemory) {
+    indexOutOfMemory = outOfMemory;
+  }
+
+  /** Returns the values that each new session starts with, in place of the defaults. */
+  public Map<String, String> globalVariables() {
+    return globalVariables;
+  }
+
+  /** Returns the variables that new sessions do not have. */
+  public Set<String> withheldVariables() {
+    return withheldVariables;
+  }
+
+  public Searches searches() {
+    return searches;
   }
 
   public void queryThroughFollower() {

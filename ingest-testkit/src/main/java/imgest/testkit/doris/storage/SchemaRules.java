@@ -86,6 +86,12 @@ public final class SchemaRules {
           "replication num should be less than the number of available backends. replication num is %s, available backend num is %s"
               .formatted(replicas, cluster.backendCount()));
     }
+    if (!cluster.hasDisksForCreate()) {
+      throw DorisException.of(
+          "Failed to find enough backend, please check the replication num,replication tag and"
+              + " storage medium and avail capacity of backends or maybe all be on same host.\n"
+              + "Create failed replications:");
+    }
   }
 
   private static boolean isName(String name) {

@@ -19,6 +19,7 @@ public final class Table {
   private final Schema schema;
   private final Comparator<Row> keyOrder;
   private final NavigableMap<Row, List<Row>> rowsByKey;
+  private final NavigableMap<Row, Row> tombstones;
   private final Deque<Unpublished> unpublished = new ArrayDeque<>();
   private volatile boolean materializedView;
 
@@ -38,6 +39,7 @@ public final class Table {
     int keyCount = schema.keys().size();
     this.keyOrder = (left, right) -> compareKeys(left, right, keyCount);
     this.rowsByKey = new TreeMap<>(keyOrder);
+    this.tombstones = new TreeMap<>(keyOrder);
   }
 
   public Schema schema() {
@@ -55,6 +57,11 @@ public final class Table {
   /** Returns the visible rows. */
   public synchronized List<Row> rowsInKeyOrder() {
     return unpublished.isEmpty() ? committedRows() : unpublished.getFirst().rowsBefore;
+  }
+
+  /** Returns the rows that carry the delete sign. Doris keeps them until a base compaction. */
+  public synchronized List<Row> tombstones() {
+    return unpublished.isEmpty() ? List.copyOf(tombstones.values()) : List.of();
   }
 
   private List<Row> committedRows() {
@@ -106,6 +113,7 @@ public final class Table {
   /** Empties the table at once: Doris swaps its tablets, so nothing waits to be published. */
   public synchronized void truncate() {
     rowsByKey.clear();
+    tombstones.clear();
     unpublished.forEach(held -> held.rowsBefore = List.of());
   }
 
@@ -120,6 +128,8 @@ public final class Table {
       Row row = complete(change, mode, staged);
       checkVectors(row);
       if (schema.unique()) {
+        // A key without rows stands for a tombstone, so it must be the last row written.
+        staged.remove(row);
         staged.put(row, change.deletes() ? List.of() : List.of(row));
       } else {
         staged.computeIfAbsent(row, key -> new ArrayList<>()).add(row);
@@ -136,7 +146,10 @@ public final class Table {
               if (schema.unique()) {
                 rowsByKey.remove(key);
               }
-              if (!rows.isEmpty()) {
+              if (rows.isEmpty()) {
+                tombstones.put(key, key);
+              } else {
+                tombstones.remove(key);
                 rowsByKey.computeIfAbsent(key, absent -> new ArrayList<>()).addAll(rows);
               }
             });
