@@ -19,6 +19,14 @@ services:
     environment:
       FE_SERVERS: *frontends
       FE_ID: "1"
+    # The image's own entry point, after cutting the FE's heap from 8 GB to 2. Without the last flag,
+    # its JVM dies on some hosts with cgroup v2.
+    entrypoint:
+      - bash
+      - -c
+      - >-
+        sed -i 's/-Xmx8192m/-Xmx2048m/; s/-Xms8192m/-Xms2048m -XX:-UseContainerSupport/'
+        /opt/apache-doris/fe/conf/fe.conf && exec bash init_fe.sh
     # root has no password, so the ports stay on loopback.
     ports:
       - 127.0.0.1:8030:8030
@@ -26,9 +34,9 @@ services:
     networks:
       doris:
         ipv4_address: 172.28.90.2
-    # Healthy once the BE has joined, since no table can be made before.
+    # Healthy once the BE has reported its disk. It is alive earlier, but takes no table yet.
     healthcheck:
-      test: mysql -h 127.0.0.1 -P 9030 -u root -e 'SHOW BACKENDS\G' | grep -q 'Alive. true'
+      test: mysql -h 127.0.0.1 -P 9030 -u root -e 'SHOW BACKENDS\G' | grep -q 'TotalCapacity. [1-9]'
       interval: 5s
       start_period: 5m
 

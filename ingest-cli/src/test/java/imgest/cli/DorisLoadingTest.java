@@ -62,6 +62,41 @@ class DorisLoadingTest extends DorisTestBase {
   }
 
   @Test
+  void aClusterThatIsStartingIsWaitedFor() {
+    start(ServerKind.APACHE);
+    doris.reportDisksAfter(4);
+    load("--retries", 1).exits(1).says("enough backend", "SHOW BACKENDS");
+    load().exits(0).says("Retry 2 of").counts("scanned=12 embedded=12");
+  }
+
+  @Test
+  void aBackendTooSmallForTheIndexGetsItsRemedies() {
+    start(ServerKind.APACHE_4_0);
+    doris.setIndexOutOfMemory(true);
+    assertThat(load("--retries", 2).exits(1).err())
+        .contains("ann_index_build_chunk_size", "mem_limit", "--buckets")
+        .doesNotContain("should pass");
+    assertThat(doris.loads().stream().map(LoadRecord::label).distinct()).hasSize(3);
+    doris.setIndexOutOfMemory(false);
+    load().exits(0).counts("scanned=12 embedded=12");
+  }
+
+  @Test
+  void aGlobalSelectLimitCutsNothing() {
+    start(ServerKind.APACHE_4_0);
+    doris.setGlobal("sql_select_limit", "1");
+    load().exits(0);
+    load("--reembed").exits(0);
+    assertThat(rows()).hasSize(EXAMPLES);
+    imgest("move", images, home.resolve("moved"), "--store", store).exits(0);
+    assertThat(rows())
+        .hasSize(EXAMPLES)
+        .allMatch(row -> row.get("images").toString().contains("moved"));
+    doris.execute("CREATE TABLE `default`.a (k INT) " + keyed("DUPLICATE", "k"));
+    assertThat(imgest("doctor", "--store", store).exits(0).out()).contains("may load and select");
+  }
+
+  @Test
   void arrowIsNotSentAgainToABackendThatWentSilent() {
     start(ServerKind.APACHE);
     doris.failNextLoads(Fault.STALL);

@@ -69,7 +69,8 @@ public final class DorisClient implements AutoCloseable {
     return sql()
         .query(
             "list the tables of " + database,
-            "SELECT TABLE_NAME FROM information_schema.tables WHERE TABLE_SCHEMA = ?",
+            "SELECT TABLE_NAME FROM information_schema.tables WHERE TABLE_SCHEMA = ?"
+                + Sql.ALL_ROWS,
             List.of(database),
             row -> row.getString(1));
   }

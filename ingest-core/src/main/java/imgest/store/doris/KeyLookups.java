@@ -67,7 +67,7 @@ record KeyLookups(QueryPort port, Table table) {
       rows.addAll(
           port.query(
               "read " + table.address().name(),
-              "SELECT " + columns + from.apply(in(table.key().name(), part)),
+              "SELECT " + columns + from.apply(in(table.key().name(), part)) + Sql.ALL_ROWS,
               part,
               reader));
     }

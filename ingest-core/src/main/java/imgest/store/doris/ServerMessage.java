@@ -17,7 +17,9 @@ final class ServerMessage {
   private static final Pattern TOO_MANY_SEGMENTS =
       Pattern.compile("\\bE-238\\b|(?<![\\w/])-238\\b|(?i)too many segments");
   private static final Pattern OUT_OF_MEMORY =
-      Pattern.compile("MEM_LIMIT_EXCEEDED|MEM_ALLOC_FAILED");
+      Pattern.compile("MEM_LIMIT_EXCEEDED|MEM_ALLOC_FAILED|Allocator sys memory check failed");
+  private static final Pattern BACKENDS_NOT_READY =
+      Pattern.compile("(?i)Failed to find enough backend|available backend num is 0");
   private static final Pattern PASSING =
       Pattern.compile(
           "(?i)current running txns|\\btime ?out\\b|timed out|no backend|no available backend|not"
@@ -53,14 +55,22 @@ final class ServerMessage {
     return !PERMANENT.matcher(message).find()
         && (isTooManyVersions(message)
             || isOutOfMemory(message)
+            || BACKENDS_NOT_READY.matcher(message).find()
             || PASSING.matcher(message).find());
   }
 
-  /** Returns the first line, without the code that every error has or the BE's stack trace. */
+  /**
+   * Returns the reason's first line, without the code that every error has or the BE's stack trace.
+   */
   static String tidy(String message) {
-    String line = message.strip().lines().findFirst().orElse("no reason given");
+    // The reason of a syntax error starts on the line after the code.
     String bare =
-        line.replaceAll("errCode = \\d+, detailMessage = |(?:[a-z]+\\.)+\\w+Exception: ", "")
+        message
+            .replaceAll("errCode = \\d+, detailMessage = |(?:[a-z]+\\.)+\\w+Exception: ", "")
+            .strip()
+            .lines()
+            .findFirst()
+            .orElse("no reason given")
             .replaceFirst("[.\\s]+$", "");
     return bare.length() > MAX_LENGTH ? bare.substring(0, MAX_LENGTH) + "..." : bare;
   }
@@ -87,6 +97,16 @@ final class ServerMessage {
     if (isTooManyVersions(message)) {
       return "Loads are outrunning compaction: wait, or send fewer and larger ones with"
           + " --load-age.";
+    }
+    if (isOutOfMemory(message)) {
+      return "The BE is short of memory: give it more, or raise its mem_limit. Before Doris 4.1.2,"
+          + " each load of any size reserves gigabytes for the ANN index of each bucket:"
+          + " upgrade, lower ann_index_build_chunk_size in be.conf, or use a new table with"
+          + " fewer --buckets or a smaller --dim.";
+    }
+    if (BACKENDS_NOT_READY.matcher(message).find()) {
+      return "A new cluster needs a minute to start. If this stays so, check in SHOW BACKENDS that"
+          + " the BEs are alive, have free disk space, and are on different hosts.";
     }
     return isPassing(message)
         ? "This should pass: run again, and only the rest is done."

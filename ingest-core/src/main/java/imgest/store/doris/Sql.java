@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * printed.
  */
 final class Sql {
+  /**
+   * Ends a query that needs all its rows: one without a LIMIT is cut at {@code sql_select_limit}.
+   */
+  static final String ALL_ROWS = " LIMIT 999999999";
+
   private Sql() {}
 
   /** Always quoted, since one common database is called {@code default}. */

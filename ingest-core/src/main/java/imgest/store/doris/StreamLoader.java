@@ -23,6 +23,9 @@ final class StreamLoader {
 
   private static final int MEMORY_FAULTS_BEFORE_SPLIT = 2;
 
+  /** If a quarter of a batch does not fit in a BE's memory either, its size is not the cause. */
+  private static final int MAX_HALVINGS_FOR_MEMORY = 2;
+
   private final HttpPort http;
   private final QueryPort sql;
   private final Table table;
@@ -61,18 +64,18 @@ final class StreamLoader {
 
   /** Returns once the rows are committed, and says whether queries already see them. */
   boolean loadRows(List<ImageRow> rows) {
-    return load(formats.forRows(rows), rows);
+    return load(formats.forRows(rows), rows, 0);
   }
 
   void loadTombstones(List<ImageRow> rows) {
-    load(JsonLines.ofTombstones(table), rows);
+    load(JsonLines.ofTombstones(table), rows, 0);
   }
 
-  private boolean load(LoadBody format, List<ImageRow> rows) {
+  private boolean load(LoadBody format, List<ImageRow> rows, int halvings) {
     if (rows.isEmpty()) {
       return true;
     }
-    Load load = new Load(labelPrefix + ++batches, format, rows);
+    Load load = new Load(labelPrefix + ++batches, format, rows, halvings);
     pending.add(load.label);
     Result result = retries.run(load::attempt, () -> load.headStart);
     if (result == Result.COMMITTED && !load.becomesVisible()) {
@@ -80,12 +83,12 @@ final class StreamLoader {
     }
     sql.catchUp();
     pending.remove(load.label);
-    return result != Result.TOO_BIG || loadHalves(load.format, rows);
+    return result != Result.TOO_BIG || loadHalves(load.format, rows, halvings + 1);
   }
 
-  private boolean loadHalves(LoadBody format, List<ImageRow> rows) {
-    boolean first = load(format, rows.subList(0, rows.size() / 2));
-    boolean second = load(format, rows.subList(rows.size() / 2, rows.size()));
+  private boolean loadHalves(LoadBody format, List<ImageRow> rows, int halvings) {
+    boolean first = load(format, rows.subList(0, rows.size() / 2), halvings);
+    boolean second = load(format, rows.subList(rows.size() / 2, rows.size()), halvings);
     return first && second;
   }
 
@@ -93,12 +96,14 @@ final class StreamLoader {
   private final class Load {
     private final String label;
     private final List<ImageRow> rows;
+    private final int halvings;
     private LoadBody format;
     private RequestBody body;
     private int headStart;
     private int memoryFaults;
 
-    Load(String label, LoadBody format, List<ImageRow> rows) {
+    Load(String label, LoadBody format, List<ImageRow> rows, int halvings) {
+      this.halvings = halvings;
       this.label = label;
       this.rows = rows;
       this.format = format;
@@ -187,7 +192,8 @@ final class StreamLoader {
       boolean tooBig =
           ServerMessage.isTooBig(message)
               || (ServerMessage.isOutOfMemory(message)
-                  && memoryFaults >= MEMORY_FAULTS_BEFORE_SPLIT);
+                  && memoryFaults >= MEMORY_FAULTS_BEFORE_SPLIT
+                  && halvings < MAX_HALVINGS_FOR_MEMORY);
       if (tooBig && rows.size() > 1 && reply.status().equals("Fail")) {
         return Result.TOO_BIG;
       }
