@@ -52,6 +52,7 @@ class DoctorTest extends DorisTestBase {
             "privileges",
             "table",
             "index",
+            "search",
             "width",
             "vector space",
             "write");
@@ -97,6 +98,35 @@ class DoctorTest extends DorisTestBase {
     doris.execute("DROP TABLE `default`.t");
     run("--store", store, "--model", OTHER_MODEL, "--dim", 128).exits(0);
     assertStopsAt("vector space", "dinov2");
+  }
+
+  private String searchCheck(String status) {
+    Result result = doctor().exits(0);
+    assertThat(checks(result)).contains("search=" + status);
+    return result.json("check").stream()
+        .filter(check -> check.get("name").asText().equals("search"))
+        .findFirst()
+        .orElseThrow()
+        .toString();
+  }
+
+  @Test
+  void readsFromAProfileWhetherTheIndexServesASearch() {
+    start(ServerKind.APACHE);
+    assertThat(searchCheck("ok")).contains("not tried");
+    load().exits(0);
+    assertThat(searchCheck("ok")).contains("the ANN index served");
+    doris.withholdVariable("skip_delete_sign");
+    assertThat(searchCheck("warning")).contains("read the whole table", "skip_delete_sign");
+    doris.withholdVariable("enable_profile");
+    assertThat(searchCheck("warning")).contains("Cannot tell", "enable_profile");
+  }
+
+  @Test
+  void claimsNothingOfASearchWithoutAProfile() {
+    start(ServerKind.BAIDU);
+    load().exits(0);
+    assertThat(searchCheck("warning")).contains("Cannot tell");
   }
 
   @Test

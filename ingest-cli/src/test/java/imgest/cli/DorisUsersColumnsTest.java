@@ -2,6 +2,9 @@ package imgest.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import imgest.Imgest;
+import imgest.api.RunOptions;
+import imgest.api.RunOrigin;
 import imgest.testkit.doris.ServerKind;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,6 +123,25 @@ class DorisUsersColumnsTest extends DorisTestBase {
             load("--prune", "--shard", "0/2").exits(0).err()
                 + load("--prune", "--shard", "1/2").exits(0).err())
         .contains("house.png", "may have been renamed");
+    assertThat(skus()).containsKey("house.png");
+  }
+
+  @Test
+  void aWorkersScanKeepsTheRowSinceTheNewFileMayStillBeSettling() throws IOException {
+    loadAShop(HASH);
+    Files.delete(images.resolve("house.png"));
+    Files.delete(images.resolve("red-circle.png"));
+    // A default counts as a value, so this makes the one row with nothing to lose.
+    doris.execute(
+        "INSERT INTO `default`.t (images, embedding, shop) VALUES ('%s', %s, NULL)"
+            .formatted(
+                images.resolve("red-circle.png"),
+                Arrays.toString((float[]) rows().get(0).get("embedding"))));
+    RunOrigin worker = new RunOrigin("worker", Map.of("trigger", "scan"));
+    try (Imgest library = Imgest.builder().environment(environment).store(store).open()) {
+      library.run(List.of(images), new RunOptions().prune(true).origin(worker));
+    }
+    assertThat(rows()).hasSize(EXAMPLES - 1);
     assertThat(skus()).containsKey("house.png");
   }
 

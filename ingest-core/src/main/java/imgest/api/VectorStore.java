@@ -88,7 +88,7 @@ public interface VectorStore extends AutoCloseable {
     return search(query, k, RowFilter.ALL);
   }
 
-  /** Returns the SQL that {@link #search} would send, if this store speaks SQL. */
+  /** Returns one query that gives the rows of {@link #search}, if this store speaks SQL. */
   Optional<String> searchSql(float[] query, int k, RowFilter filter);
 
   /** Releases the store. What has not been flushed may be dropped. */

@@ -149,7 +149,7 @@ public final class DorisLocation implements StoreLocation {
             ? new TableWriter(
                 table, width, client.sql(), new StreamLoader(client, table, pending), options)
             : null;
-    return new DorisStore(table, width, client.sql(), writer, options);
+    return new DorisStore(table, width, client, writer);
   }
 
   private void warnOnce(String message) {

@@ -30,15 +30,16 @@ final class DorisStore implements VectorStore {
   private final Table table;
   private final StoreInfo info;
   private final QueryPort port;
+  private final TableSearch search;
   private final @Nullable TableWriter writer;
   private final DorisOptions options;
 
-  DorisStore(
-      Table table, int width, QueryPort port, @Nullable TableWriter writer, DorisOptions options) {
+  DorisStore(Table table, int width, DorisClient client, @Nullable TableWriter writer) {
     this.table = table;
-    this.port = port;
+    this.port = client.sql();
+    this.search = new TableSearch(table, port, client.listener);
     this.writer = writer;
-    this.options = options;
+    this.options = client.options;
     this.info =
         new StoreInfo(
             table.address().name(),
@@ -171,12 +172,13 @@ final class DorisStore implements VectorStore {
 
   @Override
   public List<Hit> search(float[] query, int k, RowFilter filter) {
-    return TopK.of(table, query, k, filter).run(port, query);
+    return search.run(query, k, filter);
   }
 
+  /** Returns the plain query, since whoever runs it would not know to drop deleted rows. */
   @Override
   public Optional<String> searchSql(float[] query, int k, RowFilter filter) {
-    return Optional.of(TopK.of(table, query, k, filter).printable());
+    return Optional.of(TopK.plain(table, query, k, filter).printable());
   }
 
   @Override

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One JSON object a line, which every release reads into columns of any type. */
 final class JsonLines implements LoadBody {
-  private static final String DELETE_SIGN = "__DORIS_DELETE_SIGN__";
   private static final int BYTES_PER_VALUE = 13;
   private static final int BYTES_OF_METADATA = 400;
   private static final JsonFactory JSON =
@@ -53,7 +52,7 @@ final class JsonLines implements LoadBody {
     Stream<String> columns =
         Stream.concat(
             table.ownColumns().stream().map(Column::name),
-            tombstones ? Stream.of(DELETE_SIGN) : Stream.empty());
+            tombstones ? Stream.of(Table.DELETE_SIGN) : Stream.empty());
     return Map.of("format", "json", "read_json_by_line", "true", "columns", Sql.names(columns));
   }
 
@@ -108,7 +107,7 @@ final class JsonLines implements LoadBody {
     json.writeEndArray();
     writeMetadata(row.metadata(), json);
     if (tombstones) {
-      json.writeNumberField(DELETE_SIGN, 1);
+      json.writeNumberField(Table.DELETE_SIGN, 1);
     }
     json.writeEndObject();
   }

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -73,6 +74,24 @@ final class QueryPort implements AutoCloseable {
 
   void execute(String action, String sql, List<String> parameters) {
     query(action, sql, parameters, row -> true);
+  }
+
+  /** Runs a query with its profile turned on, and returns the id under which the FE keeps that. */
+  String profile(String action, String sql) {
+    try (Connection connection = pool.getConnection()) {
+      try (Statement statement = connection.createStatement()) {
+        // The scan's counters are of the second level, and a cached result has none.
+        statement.execute("SET enable_profile = true, profile_level = 2, enable_sql_cache = false");
+        statement.execute(sql);
+        try (ResultSet id = statement.executeQuery("SELECT last_query_id()")) {
+          return id.next() ? requireNonNullElse(id.getString(1), "") : "";
+        }
+      } finally {
+        pool.evictConnection(connection);
+      }
+    } catch (SQLException e) {
+      throw explain(action, e);
+    }
   }
 
   /** Makes this FE catch up with the master. Until then, a follower may not show a load. */

@@ -56,7 +56,22 @@ final class Retries {
     try {
       return Failsafe.with(policy).get(attempt::get);
     } catch (FailsafeException e) {
-      throw new ImgestException(ErrorCode.INTERRUPTED, "Interrupted while waiting for Doris.", e);
+      throw interrupted(e);
     }
+  }
+
+  /** Waits as long as before a first retry. */
+  void pause() {
+    try {
+      Thread.sleep(options.retryDelay().toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw interrupted(e);
+    }
+  }
+
+  private static ImgestException interrupted(Exception cause) {
+    return new ImgestException(
+        ErrorCode.INTERRUPTED, "Interrupted while waiting for Doris.", cause);
   }
 }

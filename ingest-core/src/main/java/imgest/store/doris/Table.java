@@ -40,6 +40,9 @@ record Table(
     @Nullable VectorIndex index,
     @Nullable StoreRecord record) {
 
+  /** The hidden column of a UNIQUE KEY table that is 1 in a deleted row. */
+  static final String DELETE_SIGN = "__DORIS_DELETE_SIGN__";
+
   private static final Pattern TEXT = Pattern.compile("(?:var)?char\\((\\d+)\\)|text|string");
 
   /** The default limit of Doris's STRING. */
@@ -114,6 +117,11 @@ record Table(
 
   boolean keepsDuplicates() {
     return description.keyModel() == KeyModel.DUPLICATE;
+  }
+
+  /** Whether Doris's own filter on the {@link #DELETE_SIGN} keeps a search from the ANN index. */
+  boolean deleteSignHidesIndex() {
+    return description.keyModel().isUnique() && index != null && !index.baidu();
   }
 
   /** As {@link #from}, less the rows that a user has entered without a vector. */

@@ -21,6 +21,7 @@ record TableChecks(DorisClient client, DorisAddress address, Checklist list) {
         });
     list.check("table", this::columns);
     list.check("index", this::index);
+    list.check("search", this::search);
   }
 
   private String privileges() {
@@ -81,6 +82,13 @@ record TableChecks(DorisClient client, DorisAddress address, Checklist list) {
                 .map(TableDescription.Column::name)
                 .collect(Collectors.joining(", ")),
             formats.forRows(List.of()).headers().get("format"));
+  }
+
+  private String search() {
+    return table()
+        .filter(table -> table.index() != null)
+        .map(table -> new SearchCheck(client, table, list).run())
+        .orElse("not tried: there is no ANN index");
   }
 
   private String index() {

@@ -70,7 +70,10 @@ final class TableWriter {
 
   /** SQL's DELETE would fill in an empty vector, which the ANN index refuses. */
   private List<ImageRow> tombstones() {
-    float[] filler = Vectors.padded(new float[] {1}, width);
+    // These vectors enter the index. By inner product, zeros attract neither queries nor links.
+    VectorIndex index = table.index();
+    boolean zeros = index != null && index.metric().equals("inner_product");
+    float[] filler = Vectors.padded(new float[] {zeros ? 0 : 1}, width);
     return deletes.stream().map(path -> new ImageRow(path, filler, Metadata.FILLER)).toList();
   }
 

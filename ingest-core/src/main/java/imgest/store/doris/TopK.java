@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -26,6 +27,7 @@ record TopK(
     List<Condition> conditions,
     String tail,
     boolean exact,
+    boolean readsDeleted,
     boolean serverGivesCosine) {
   /** The default of 32 misses too many neighbours. */
   private static final int MIN_BREADTH = 128;
@@ -33,18 +35,37 @@ record TopK(
   /** A column and an operator, and the value to compare with. */
   record Condition(String test, String value) {}
 
-  static TopK of(Table table, float[] query, int k, RowFilter filter) {
-    // Only imgest's own tables are sure to have the inverted indexes that a filtered ANN search
-    // needs.
-    VectorIndex index =
-        filter.equals(RowFilter.ALL) || table.record() != null ? table.index() : null;
+  /** The hits, best first, and how many rows Doris sent, deleted ones included. */
+  record Answer(List<Hit> hits, int rows) {}
+
+  /** Returns the query in which Doris itself leaves out the deleted rows. */
+  static TopK plain(Table table, float[] query, int k, RowFilter filter) {
+    return of(table, query, k, filter, false);
+  }
+
+  /** Returns the query that turns off Doris's filter on the delete sign, and reads the sign. */
+  static TopK withDeleted(Table table, float[] query, int limit, RowFilter filter) {
+    return of(table, query, limit, filter, true);
+  }
+
+  /** Only imgest's own tables are sure to have the inverted indexes that a filter needs. */
+  static boolean asksForIndex(Table table, RowFilter filter) {
+    return table.index() != null && (filter.equals(RowFilter.ALL) || table.record() != null);
+  }
+
+  private static TopK of(
+      Table table, float[] query, int k, RowFilter filter, boolean readsDeleted) {
+    VectorIndex index = asksForIndex(table, filter) ? table.index() : null;
     String column = Sql.name(table.vector().name());
     String literal = "'" + Sql.vector(query) + "'";
     String arguments = "(" + column + ", CAST(" + literal + " AS ARRAY<FLOAT>))";
     // Only a table that imgest made is sure to hold unit vectors. From others the vectors are read.
     boolean cosine =
         table.record() != null && index != null && index.metric().equals("inner_product");
-    String selected = table.imageColumns() + (cosine ? "" : ", " + column);
+    String selected =
+        table.imageColumns()
+            + (cosine ? "" : ", " + column)
+            + (readsDeleted ? ", " + Sql.name(Table.DELETE_SIGN) : "");
     String order;
     if (index == null) {
       order = "cosine_distance" + arguments + " ASC";
@@ -58,13 +79,18 @@ record TopK(
     String hint =
         index == null
             ? ""
-            : "/*+ SET_VAR(%s=%s) */ ".formatted(index.breadthVariable(), Math.max(MIN_BREADTH, k));
+            : "/*+ SET_VAR(%s=%s%s) */ "
+                .formatted(
+                    index.breadthVariable(),
+                    Math.max(MIN_BREADTH, k),
+                    readsDeleted ? ", skip_delete_sign=true" : "");
     return new TopK(
         table,
         "SELECT " + hint + selected,
         conditions(table, filter),
         " ORDER BY " + order + " LIMIT " + k,
         index == null,
+        readsDeleted,
         cosine);
   }
 
@@ -102,19 +128,25 @@ record TopK(
   }
 
   /** Returns each path once: after a crash, a DUPLICATE KEY table may hold one twice. */
-  List<Hit> run(QueryPort port, float[] query) {
-    Set<String> seen = new HashSet<>();
-    return port
-        .query(
+  Answer run(QueryPort port, float[] query) {
+    List<Optional<Hit>> rows =
+        port.query(
             "search " + table.address().name(),
             sql(value -> "?"),
             conditions.stream().map(Condition::value).toList(),
-            row -> hit(row, query))
-        .stream()
-        .filter(hit -> Double.isFinite(hit.score()))
-        .sorted(Comparator.comparingDouble(Hit::score).reversed().thenComparing(Hit::path))
-        .filter(hit -> seen.add(hit.path()))
-        .toList();
+            row ->
+                readsDeleted && row.getInt(Table.DELETE_SIGN) != 0
+                    ? Optional.empty()
+                    : Optional.of(hit(row, query)));
+    Set<String> seen = new HashSet<>();
+    List<Hit> hits =
+        rows.stream()
+            .flatMap(Optional::stream)
+            .filter(hit -> Double.isFinite(hit.score()))
+            .sorted(Comparator.comparingDouble(Hit::score).reversed().thenComparing(Hit::path))
+            .filter(hit -> seen.add(hit.path()))
+            .toList();
+    return new Answer(hits, rows.size());
   }
 
   private Hit hit(ResultSet row, float[] query) throws SQLException {

@@ -1,0 +1,80 @@
+package imgest.store.doris;
+
+import imgest.api.ErrorCode;
+import imgest.api.Hit;
+import imgest.api.ImgestException;
+import imgest.api.Listener;
+import imgest.api.RowFilter;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Searches a table through its ANN index, and never returns a deleted row. Thread-safe.
+ *
+ * <p>Apache Doris adds a filter on the delete sign to each query of a UNIQUE KEY table, and scans
+ * any segment for which a filter is left. So there the filter is turned off, and applied here.
+ */
+final class TableSearch {
+  /** How many rows each attempt asks for beyond k, to make up for deleted ones. */
+  private static final List<Integer> SPARE_ROWS = List.of(0, 100, 1000);
+
+  private final Table table;
+  private final QueryPort port;
+  private final Listener listener;
+  private volatile boolean hintRefused;
+
+  TableSearch(Table table, QueryPort port, Listener listener) {
+    this.table = table;
+    this.port = port;
+    this.listener = listener;
+  }
+
+  List<Hit> run(float[] query, int k, RowFilter filter) {
+    if (!readsDeleted(filter)) {
+      return plain(query, k, filter);
+    }
+    Optional<List<Hit>> hits;
+    try {
+      hits = amongDeleted(query, k, filter);
+    } catch (ImgestException e) {
+      if (e.code() != ErrorCode.STORE_REFUSED) {
+        throw e;
+      }
+      // If this fails too, the hint was not the cause.
+      List<Hit> scanned = plain(query, k, filter);
+      hintRefused = true;
+      listener.warning(
+          "Doris refused a search with skip_delete_sign, so each search may read the whole table. "
+              + e.getMessage());
+      return scanned;
+    }
+    return hits.orElseGet(() -> plain(query, k, filter));
+  }
+
+  /** Returns the SQL with which a search without a filter would now begin. */
+  String firstSql(float[] query, int k) {
+    return (readsDeleted(RowFilter.ALL)
+            ? TopK.withDeleted(table, query, k, RowFilter.ALL)
+            : TopK.plain(table, query, k, RowFilter.ALL))
+        .printable();
+  }
+
+  private boolean readsDeleted(RowFilter filter) {
+    return !hintRefused && table.deleteSignHidesIndex() && TopK.asksForIndex(table, filter);
+  }
+
+  private List<Hit> plain(float[] query, int k, RowFilter filter) {
+    return TopK.plain(table, query, k, filter).run(port, query).hits();
+  }
+
+  /** Returns nothing if deleted rows crowd out the live ones in each attempt. */
+  private Optional<List<Hit>> amongDeleted(float[] query, int k, RowFilter filter) {
+    for (int spare : SPARE_ROWS) {
+      TopK.Answer answer = TopK.withDeleted(table, query, k + spare, filter).run(port, query);
+      if (answer.hits().size() >= k || answer.rows() < k + spare) {
+        return Optional.of(answer.hits().stream().limit(k).toList());
+      }
+    }
+    return Optional.empty();
+  }
+}
