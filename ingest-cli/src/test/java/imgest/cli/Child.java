@@ -11,14 +11,16 @@ import java.util.stream.Stream;
 
 /** A command line in a process of its own, with a test's environment. */
 record Child(Process process, Path out, Path err) {
+  /** Options for a JVM that ends before the optimising compiler would pay for itself. */
+  static final List<String> SHORT_LIVED = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
   private static final List<String> JAVA =
-      List.of(
-          Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-          "-XX:TieredStopAtLevel=1",
-          "-XX:+UseSerialGC",
-          "-cp",
-          System.getProperty("java.class.path"),
-          Main.class.getName());
+      Stream.of(
+              List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()),
+              SHORT_LIVED,
+              List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()))
+          .flatMap(List::stream)
+          .toList();
 
   /** The wrapper is a command that runs the rest, such as {@code prlimit}. */
   static Child of(CliTestBase test, List<String> wrapper, Object... arguments) throws IOException {

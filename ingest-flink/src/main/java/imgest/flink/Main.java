@@ -12,6 +12,11 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
-    System.exit(imgest().command(arguments, new Session()));
+    System.exit(run(arguments));
+  }
+
+  /** Runs a command line in a Flink session of its own, and returns the exit code. */
+  static int run(String[] arguments) {
+    return imgest().command(arguments, new Session());
   }
 }

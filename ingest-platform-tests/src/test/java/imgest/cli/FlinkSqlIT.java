@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.testkit.doris.Privilege;
-import imgest.testkit.doris.ServerKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,50 +15,12 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class FlinkSqlIT extends PlatformTestBase {
-  private static final Path SQL = PROJECT.resolve("sql/flink");
-
-  @BeforeEach
-  void saveACatalog() throws IOException {
-    start(ServerKind.APACHE);
-    doris.execute("CREATE DATABASE demo");
-    doris.execute(Files.readString(SQL.resolve("users.doris.sql")));
-    save("doris", "ingest", doris.queryPort(), doris.feHttpPort());
-    environment.put("IMGEST_STORE", "doris.demo.images");
-  }
-
-  private void save(String name, String user, int queryPort, int httpPort) {
-    imgest(
-            "catalog",
-            "add",
-            name,
-            "--no-test",
-            "--user",
-            user,
-            "--query",
-            "127.0.0.1:" + queryPort,
-            "--http",
-            "127.0.0.1:" + httpPort)
-        .exits(0);
-  }
-
-  private Child flink(Object... options) throws IOException {
-    String store = environment.remove("IMGEST_STORE");
-    try {
-      return launch(
-          "flink", "sql", "--conf=execution.checkpointing.interval=500ms", List.of(options));
-    } finally {
-      environment.put("IMGEST_STORE", store);
-    }
-  }
-
-  private Result sql(Object... options) throws Exception {
-    Result result = flink(options).result();
-    assertThat(result.out() + result.err()).doesNotContain("s3cr", "\tat ", "SLF4J", "WARN");
-    return result;
+class FlinkSqlIT extends FlinkTestBase {
+  /** Starts the packaged command. */
+  private Child flink(Object... options) throws Exception {
+    return withNoStore(() -> launch(COMMAND, List.of(options)));
   }
 
   private void assertTheExamplesPrinted(Result result) {
@@ -268,7 +229,14 @@ class FlinkSqlIT extends PlatformTestBase {
       assertThat(result.exitCode()).isPositive();
       assertThat(result.err().lines().filter(line -> !line.startsWith("Picked up"))).hasSize(1);
     }
-    sql("--cluster", "127.0.0.1:" + closedPort(), "--conf=rest.retry.delay=10", "-e", "SELECT 1")
+    quiet(
+            flink(
+                    "--cluster",
+                    "127.0.0.1:" + closedPort(),
+                    "--conf=rest.retry.delay=10",
+                    "-e",
+                    "SELECT 1")
+                .result())
         .exits(1)
         .says("Cannot reach the Flink cluster");
     assertThat(doris.rows("demo", "users")).isEmpty();

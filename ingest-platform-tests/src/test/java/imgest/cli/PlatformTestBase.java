@@ -6,41 +6,64 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
-/** Runs the packaged command in processes of its own, against a stand-in in this one. */
+/**
+ * Runs commands on a real platform in another process, against a stand-in in this one. A cold start
+ * takes many seconds, so {@link #packaged} and {@link #launch} are for what only a process of its
+ * own can show, such as a signal or the way it is started. Everything else goes through {@link
+ * #warm}.
+ */
 abstract class PlatformTestBase extends DorisTestBase {
+  static final Path INSTALLATION = PROJECT.resolve("ingest-cli/target/dist/imgest");
   static final Path SPARK = PROJECT.resolve("ingest-spark/target/dist");
   static final Path FLINK = PROJECT.resolve("ingest-flink/target/dist");
+
+  /** Each class starts its own before its first test. */
+  static WarmPlatform platform;
 
   @BeforeEach
   void packagedPlatforms() {
     environment.put("IMGEST_SPARK_HOME", SPARK.toString());
     environment.put("IMGEST_FLINK_HOME", FLINK.toString());
     environment.put("IMGEST_MODEL", TEXT_MODEL);
-    // These are short, so the optimising compiler would only take a core away.
-    environment.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    environment.put("JAVA_TOOL_OPTIONS", String.join(" ", Child.SHORT_LIVED));
   }
 
+  @AfterAll
+  static void stopThePlatform() {
+    platform.close();
+  }
+
+  /** Starts the packaged command, which starts the platform cold. */
   Child launch(Object... arguments) throws IOException {
-    Stream<Object> launcher =
-        Stream.of(PROJECT.resolve("ingest-cli/target/dist/imgest/bin/imgest"));
-    return Child.ofCommand(
-        this,
-        Stream.concat(launcher, Stream.of(arguments).flatMap(PlatformTestBase::flat))
-            .map(Object::toString)
-            .toList());
-  }
-
-  private static Stream<?> flat(Object argument) {
-    return argument instanceof List<?> several ? several.stream() : Stream.of(argument);
+    return Child.ofCommand(this, words(INSTALLATION.resolve("bin/imgest"), List.of(arguments)));
   }
 
   Result packaged(Object... arguments) throws Exception {
-    Result result = launch(arguments).result();
+    return withNoSecretOrStackTrace(launch(arguments).result());
+  }
+
+  Result warm(Object... arguments) throws Exception {
+    return withNoSecretOrStackTrace(platform.run(words(arguments), environment));
+  }
+
+  private static Result withNoSecretOrStackTrace(Result result) {
     assertThat(result.out() + result.err()).doesNotContain("s3cr", "\tat ");
     return result;
+  }
+
+  /** Spells arguments out, and those of any list among them. */
+  private static List<String> words(Object... arguments) {
+    return Stream.of(arguments)
+        .flatMap(
+            argument ->
+                argument instanceof List<?> several
+                    ? words(several.toArray()).stream()
+                    : Stream.of(argument.toString()))
+        .toList();
   }
 
   @AfterEach

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import imgest.testkit.doris.ServerKind;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -14,11 +15,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SparkIngestIT extends PlatformTestBase {
+  @BeforeAll
+  static void startSpark(@TempDir Path folder) throws IOException {
+    platform = WarmPlatform.spark(folder);
+  }
+
   private Result spark(Object... options) throws Exception {
-    return packaged("spark", "ingest", "--json", List.of(options));
+    return warm("spark", "ingest", "--json", List.of(options));
   }
 
   private static List<String> pathsIn(Path folder) throws Exception {
@@ -61,7 +69,9 @@ class SparkIngestIT extends PlatformTestBase {
     Files.writeString(images.resolve("notes.txt"), "");
 
     Result first =
-        spark(images, "--dim", 64).exits(3).counts("scanned=313 embedded=312 skipped=1 failed=1");
+        packaged("spark", "ingest", "--json", images, "--dim", 64)
+            .exits(3)
+            .counts("scanned=313 embedded=312 skipped=1 failed=1");
     assertThat(first.json("failed"))
         .singleElement()
         .satisfies(line -> assertThat(line.get("path").asText()).endsWith("bad.png"));
@@ -169,33 +179,25 @@ class SparkIngestIT extends PlatformTestBase {
     assertThat(Files.readAllLines(file))
         .containsExactlyInAnyOrderElementsOf(Files.readAllLines(home.resolve("all.jsonl")));
 
-    try (Lake lake = new Lake(Files.createDirectory(home.resolve("lake")))) {
-      List<Object> options =
-          List.of(
-              images,
-              "--iceberg",
-              "lake.db.images",
-              lake.options().get(0),
-              lake.options().get(1),
-              lake.options().get(2),
-              "--prune");
-      spark(options.toArray()).exits(0).counts("scanned=12 embedded=12");
-      change("house.png");
-      Files.delete(images.resolve("red-heart.jpg"));
-      spark(options.toArray()).exits(0).counts("scanned=11 embedded=1 unchanged=10 deleted=1");
+    Lake lake = new Lake(platform, home.resolve("warehouse"));
+    List<Object> options =
+        List.of(images, "--iceberg", "lake.db.images", lake.options(), "--prune");
+    spark(options).exits(0).counts("scanned=12 embedded=12");
+    change("house.png");
+    Files.delete(images.resolve("red-heart.jpg"));
+    spark(options).exits(0).counts("scanned=11 embedded=1 unchanged=10 deleted=1");
 
-      run("--prune").exits(0);
-      Map<String, float[]> expected = rows(new Object[0]);
-      JsonNode table = lake.sql("SELECT * FROM lake.db.images");
-      assertThat(table)
-          .hasSize(11)
-          .allSatisfy(
-              row ->
-                  assertThat(Arrays.copyOf(vector(row), 64))
-                      .containsExactly(expected.get(row.get("images").asText()), within(1e-5f)));
-      environment.put("IMGEST_MODEL", OTHER_MODEL);
-      spark(options.toArray()).exits(1).says("holds vectors of");
-    }
+    run("--prune").exits(0);
+    Map<String, float[]> expected = rows(new Object[0]);
+    JsonNode table = lake.sql("SELECT * FROM lake.db.images");
+    assertThat(table)
+        .hasSize(11)
+        .allSatisfy(
+            row ->
+                assertThat(Arrays.copyOf(vector(row), 64))
+                    .containsExactly(expected.get(row.get("images").asText()), within(1e-5f)));
+    environment.put("IMGEST_MODEL", OTHER_MODEL);
+    spark(options).exits(1).says("holds vectors of");
   }
 
   @Test

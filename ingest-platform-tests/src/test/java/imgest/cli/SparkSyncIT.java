@@ -20,23 +20,21 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SparkSyncIT extends PlatformTestBase {
+  /** Not UTC, so that a time which goes by the machine's zone shows. */
+  private static final String ZONE = "Asia/Shanghai";
+
   private static Lake lake;
 
   @BeforeAll
   static void startLake(@TempDir Path folder) throws IOException {
-    lake = new Lake(folder);
-  }
-
-  @AfterAll
-  static void stopLake() throws Exception {
-    lake.close();
+    platform = WarmPlatform.spark(folder, "-Duser.timezone=" + ZONE);
+    lake = new Lake(platform, folder.resolve("warehouse"));
   }
 
   /** As the script's users set it up: by variables. */
@@ -60,11 +58,11 @@ class SparkSyncIT extends PlatformTestBase {
             "BIZ_DATE",
             "",
             "TZ",
-            "Asia/Shanghai"));
+            ZONE));
   }
 
   private Result sync(String table, Object... options) throws Exception {
-    return packaged(
+    return warm(
         "spark",
         "sync",
         "--json",
@@ -183,7 +181,9 @@ class SparkSyncIT extends PlatformTestBase {
     lake.sql("INSERT INTO lake.db.growing VALUES (1, 'a')");
     createTable("id INT, data VARCHAR(5)", keyed("DUPLICATE", "id"));
     assertThat(copied(sync("growing", "--incremental"))).isOne();
-    sync("growing", "--incremental", "--state-dir", "lost").exits(1).says("would double");
+    sync("growing", "--incremental", "--state-dir", home.resolve("lost"))
+        .exits(1)
+        .says("would double");
 
     lake.sql("INSERT INTO lake.db.growing VALUES (2, 'far too long')");
     sync("growing", "--incremental").exits(1).says("too many filtered rows");
@@ -207,7 +207,7 @@ class SparkSyncIT extends PlatformTestBase {
                   conf: |
                     %s
             """
-                .formatted(doris.queryPort(), String.join("\n        ", lake.settings)));
+                .formatted(doris.queryPort(), String.join("\n        ", lake.settings())));
     assertThat(packaged("workflow", "run", workflow).exits(0).out())
         .contains("iceberg_to_doris: copied 2 rows");
     assertThat(rows()).extracting(row -> row.get("id")).containsExactly(2, 3);
@@ -253,7 +253,7 @@ class SparkSyncIT extends PlatformTestBase {
                 platform.jars("connectors").stream()
                     .map(Path::toString)
                     .collect(Collectors.joining(","))));
-    lake.settings.forEach(setting -> submit.addAll(List.of("--conf", setting)));
+    lake.settings().forEach(setting -> submit.addAll(List.of("--conf", setting)));
     submit.addAll(
         List.of(
             SPARK + "/imgest-spark.jar",

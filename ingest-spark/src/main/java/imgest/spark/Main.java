@@ -10,13 +10,17 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    int exitCode;
-    try (Engine engine = new Engine()) {
-      exitCode = IMGEST.command(arguments, engine, new Tables(engine));
-    }
+    int exitCode = run(arguments);
     // YARN takes even an exit with 0 for a driver that ended early.
     if (exitCode != 0) {
       System.exit(exitCode);
+    }
+  }
+
+  /** Runs a command line in a Spark session of its own, and returns the exit code. */
+  static int run(String[] arguments) {
+    try (Engine engine = new Engine()) {
+      return IMGEST.command(arguments, engine, new Tables(engine));
     }
   }
 }
