@@ -32,6 +32,11 @@
     <javacpp.version>1.5.12</javacpp.version>
     <ffmpeg.version>7.1.1-${javacpp.version}</ffmpeg.version>
     <lucene.version>9.12.3</lucene.version>
+    <!-- The number of test JVMs. Many tests wait on a child process or a timer, which leaves a second core idle. -->
+    <forkCount>2</forkCount>
+    <!-- Tests run most code only briefly, so the optimising compiler is kept for the hottest loops. -->
+    <test.compiler>-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000 -XX:Tier4CompileThreshold=200000 -XX:Tier4BackEdgeThreshold=400000</test.compiler>
+    <argLine>-Xmx2g -XX:+UseSerialGC ${test.compiler} -Djava.awt.headless=true --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencyManagement>
@@ -136,9 +141,6 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- Many tests wait on a child process or a timer, which leaves a second core idle. -->
-            <forkCount>2</forkCount>
-            <argLine>-Xmx2g -Djava.awt.headless=true --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
               <imgest.project>${project.root}</imgest.project>
               <!-- DJL would otherwise ask the cloud metadata address and report home. -->

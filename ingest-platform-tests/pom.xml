@@ -11,7 +11,11 @@
   </parent>
 
   <artifactId>ingest-platform-tests</artifactId>
-  <description>Runs the packaged command on real platforms, each in a process of its own.</description>
+  <description>Runs the packaged command on real Spark and Flink.</description>
+
+  <properties>
+    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -86,9 +90,6 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <!-- These mostly wait for one process to start, which leaves a second core idle. -->
-          <forkCount>2</forkCount>
-          <argLine>-Xmx2g -Djava.awt.headless=true --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <imgest.project>${project.root}</imgest.project>
             <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
