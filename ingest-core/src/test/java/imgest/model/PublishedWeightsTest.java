@@ -13,21 +13,25 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Downloads real weights. -Dimgest.requiredModels=a,b adds those, and never skips them. */
+/**
+ * Compares real weights, which it downloads, with transformers. -Dimgest.requiredModels=a,b adds
+ * those models, and fails where it would skip them. The name "default" stands for the default
+ * model.
+ */
 class PublishedWeightsTest {
   private static final List<String> USUAL = List.of(Models.defaultName(), "dinov2-small");
   private static final List<String> REQUIRED =
-      List.of(System.getProperty("imgest.requiredModels", "").split(","));
+      Stream.of(System.getProperty("imgest.requiredModels", "").split(","))
+          .filter(name -> !name.isEmpty())
+          .map(name -> name.equals("default") ? Models.defaultName() : name)
+          .toList();
 
-  static Stream<String> modelsSaidToPass() {
-    return Descriptor.all().stream()
-        .filter(model -> !model.passedGate().isEmpty())
-        .map(Descriptor::name)
-        .filter(name -> USUAL.contains(name) || REQUIRED.contains(name));
+  static Stream<String> models() {
+    return Stream.concat(USUAL.stream(), REQUIRED.stream()).distinct();
   }
 
   @ParameterizedTest
-  @MethodSource("modelsSaidToPass")
+  @MethodSource("models")
   void agreesWithTransformers(String name) throws IOException {
     Expected expected =
         Expected.read(Expected.FIXTURES.resolve("published").resolve(name + ".json"));
