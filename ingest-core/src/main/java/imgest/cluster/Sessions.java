@@ -2,6 +2,7 @@ package imgest.cluster;
 
 import imgest.api.CarriedFailure;
 import imgest.api.ErrorCode;
+import imgest.api.ForeignMessage;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.bridge.SparkEngine;
@@ -52,8 +53,7 @@ final class Sessions {
   }
 
   private static String message(Throwable error) {
-    String reason =
-        ImgestException.reason(ImgestException.rootOf(error)).lines().findFirst().orElse("");
+    String reason = ForeignMessage.headline(ImgestException.reason(ImgestException.rootOf(error)));
     String all = String.valueOf(error.getMessage()) + ImgestException.rootOf(error);
     String remedy =
         all.contains("ClassNotFound") || all.contains("DATA_SOURCE_NOT_FOUND")

@@ -2,6 +2,7 @@ package imgest.streaming;
 
 import imgest.api.CarriedFailure;
 import imgest.api.ErrorCode;
+import imgest.api.ForeignMessage;
 import imgest.api.ImgestException;
 import java.util.List;
 import java.util.Locale;
@@ -112,14 +113,9 @@ final class Failures {
             + ". Flink's log has more, and IMGEST_DEBUG=1 shows it in process.");
   }
 
-  /** A parser goes on to list what it expected, and a remote failure to print its stack. */
   private static String reason(Throwable error) {
     String first =
-        ImgestException.reason(error)
-            .strip()
-            .lines()
-            .findFirst()
-            .orElse("")
+        ForeignMessage.headline(ImgestException.reason(error))
             .replaceFirst("^([\\w$]+\\.)+\\w+(Exception|Error): ", "");
     return first
         .substring(0, Math.min(first.length(), LONGEST_REASON))

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.doris.flink.catalog.doris.DorisSchemaFactory;
 import org.apache.doris.flink.table.DorisDynamicTableFactory;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.ChangelogMode;
@@ -18,9 +20,14 @@ import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
-/** Makes the connector's sources and sinks, once it is known that they can work. */
-record CheckedTables(DorisCatalogs catalogs, Map<String, String> login)
+/**
+ * Makes the connector's sources and sinks, once it is known that they can work.
+ *
+ * @param truncate empties the table of this quoted name
+ */
+record CheckedTables(DorisCatalogs catalogs, Map<String, String> login, Consumer<String> truncate)
     implements DynamicTableSourceFactory, DynamicTableSinkFactory {
+  private static final String NAME = "table.identifier";
   private static final DorisDynamicTableFactory CONNECTOR = new DorisDynamicTableFactory();
 
   @Override
@@ -41,7 +48,13 @@ record CheckedTables(DorisCatalogs catalogs, Map<String, String> login)
   @Override
   public DynamicTableSource createDynamicTableSource(DynamicTableFactory.Context table) {
     catalogs.requireReadable(table.getObjectIdentifier().toList());
-    return CONNECTOR.createDynamicTableSource(with(table, Map.of()));
+    return QuotedSource.of(
+        CONNECTOR.createDynamicTableSource(with(table, Map.of())),
+        CONNECTOR.createDynamicTableSource(with(table, Map.of(), Map.of(NAME, quotedName(table)))));
+  }
+
+  private static String quotedName(DynamicTableFactory.Context table) {
+    return DorisSchemaFactory.quoteTableIdentifier(table.getCatalogTable().getOptions().get(NAME));
   }
 
   @Override
@@ -49,12 +62,20 @@ record CheckedTables(DorisCatalogs catalogs, Map<String, String> login)
     return new Sink(table);
   }
 
-  /** A statement's own hints win. */
   private DynamicTableFactory.Context with(
-      DynamicTableFactory.Context table, Map<String, String> more) {
+      DynamicTableFactory.Context table, Map<String, String> defaults) {
+    return with(table, defaults, Map.of());
+  }
+
+  /** Adds options to the table's. A statement's own hints win over the defaults. */
+  private DynamicTableFactory.Context with(
+      DynamicTableFactory.Context table,
+      Map<String, String> defaults,
+      Map<String, String> overrides) {
     Map<String, String> options = new HashMap<>(login);
-    options.putAll(more);
+    options.putAll(defaults);
     options.putAll(table.getCatalogTable().getOptions());
+    options.putAll(overrides);
     // The connector's labels would repeat in the next job, which Doris then refuses.
     options.merge(
         "sink.label-prefix",
@@ -99,8 +120,14 @@ record CheckedTables(DorisCatalogs catalogs, Map<String, String> login)
       DynamicTableSink sink =
           CONNECTOR.createDynamicTableSink(
               with(table, catalogs.sinkOptions(table.getObjectIdentifier().toList(), listed)));
-      ((SupportsOverwrite) sink).applyOverwrite(overwrite);
-      return sink.getSinkRuntimeProvider(statement);
+      // The connector is left only to refuse an endless overwrite. It would truncate with the
+      // name unquoted, and also for an EXPLAIN.
+      ((SupportsOverwrite) sink).applyOverwrite(overwrite && !statement.isBounded());
+      SinkRuntimeProvider provider = sink.getSinkRuntimeProvider(statement);
+      if (overwrite) {
+        truncate.accept(quotedName(table));
+      }
+      return provider;
     }
 
     @Override

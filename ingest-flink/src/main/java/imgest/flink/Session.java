@@ -22,6 +22,7 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.internal.TableEnvironmentInternal;
+import org.apache.flink.table.operations.ExplainOperation;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.operations.SinkModifyOperation;
@@ -36,6 +37,7 @@ final class Session implements FlinkEngine {
   private final Set<String> chosen = new HashSet<>();
   private final FunctionUse functionUse = new FunctionUse();
   private boolean needsFunctions;
+  private boolean explaining;
   private Map<String, String> initial = Map.of();
   private @Nullable TableEnvironmentInternal environment;
 
@@ -53,7 +55,9 @@ final class Session implements FlinkEngine {
         .connections()
         .forEach(
             (name, options) ->
-                environment().registerCatalog(name, new SavedCatalog(name, options, catalogs)));
+                environment()
+                    .registerCatalog(
+                        name, new SavedCatalog(name, options, catalogs, () -> explaining)));
     environment.createTemporarySystemFunction("EMBED_IMAGE", EmbedImage.class);
     environment.createTemporarySystemFunction("EMBED_TEXT", EmbedText.class);
     environment.createTemporarySystemFunction("IMAGE_INFO", ImageInfo.class);
@@ -134,6 +138,7 @@ final class Session implements FlinkEngine {
       @Nullable Consumer<String> printed,
       BooleanSupplier stopped) {
     Operation operation = parse(statement);
+    explaining = operation instanceof ExplainOperation;
     if (operation instanceof SetOperation set) {
       set.getKey().map(String::strip).ifPresent(chosen::add);
       set.getKey()
