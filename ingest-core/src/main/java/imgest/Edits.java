@@ -55,12 +55,17 @@ record Edits(Settings settings, StoreLocation location, StateFolder state, boole
             location
                 .open(dryRun ? Access.READ : Access.WRITE)
                 .orElseThrow(() -> Imgest.noStore(location))) {
-      return edit.applyAsLong(
-          new RowEdits(
-              store,
-              notes,
-              dryRun,
-              new LocalPathListener(settings.listener(), settings.pathMap())));
+      long rows =
+          edit.applyAsLong(
+              new RowEdits(
+                  store,
+                  notes,
+                  dryRun,
+                  new LocalPathListener(settings.listener(), settings.pathMap())));
+      if (!dryRun) {
+        store.compact(settings.listener(), Thread.currentThread()::isInterrupted);
+      }
+      return rows;
     }
   }
 }

@@ -225,6 +225,15 @@ public final class Imgest implements AutoCloseable {
     return !list.hasFailed();
   }
 
+  /**
+   * Mends a damaged embedded store: drops the rows that fail their checksums, and keeps the rest.
+   * The next run embeds the files whose rows were dropped. Returns what was done, in a sentence.
+   */
+  public String repair() {
+    store.requireOpen();
+    return wiring.location().repair();
+  }
+
   /** Embeds up to this many of a folder's images with these settings and with the reference's. */
   public Agreement compare(Path folder, int limit) {
     if (limit < 1 || limit > 1000) {

@@ -1,6 +1,7 @@
 package imgest.cli;
 
 import imgest.Imgest;
+import imgest.api.Check;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -11,11 +12,17 @@ import picocli.CommandLine.Option;
         "Checks, in order, all that a run needs, and says what to do about the first failure.",
     footer = {
       "  imgest doctor --store doris://root@fe:9030/demo/images",
-      "  imgest doctor --store prod.demo.images --write"
+      "  imgest doctor --store prod.demo.images --write",
+      "  imgest doctor --store index --repair"
     })
 final class DoctorCommand extends BaseCommand {
   @Option(names = "--write", description = "Also load, find and delete one row.")
   private boolean write;
+
+  @Option(
+      names = "--repair",
+      description = "First mend a damaged embedded store: drop the rows that fail their checksums.")
+  private boolean repair;
 
   @Mixin private StoreOptions store;
   @Mixin private ModelOptions model;
@@ -24,6 +31,9 @@ final class DoctorCommand extends BaseCommand {
   @Override
   public Integer call() {
     try (Imgest imgest = model.applyTo(store.applyTo(builder())).doris(load::applyTo).open()) {
+      if (repair) {
+        print(new Check("repair", Check.Status.OK, imgest.repair()));
+      }
       return imgest.doctor(write, this::print) ? Cli.DONE : Cli.FAILED;
     }
   }

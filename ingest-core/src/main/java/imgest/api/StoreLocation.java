@@ -18,16 +18,13 @@ public interface StoreLocation extends AutoCloseable {
   default void requireReachable() {}
 
   /** Checks what is particular to this kind of place. */
-  default void examine(Checklist list) {
-    list.check(
-        "store",
-        () -> {
-          Optional<VectorStore> store = open(Access.READ);
-          store.ifPresent(VectorStore::close);
-          return store
-              .map(found -> name() + ": " + found.info().kind())
-              .orElse(name() + " does not exist yet; `imgest run` creates it");
-        });
+  default void examine(Checklist list) {}
+
+  /** Drops what is damaged and keeps the rest, and says what it did. */
+  default String repair() {
+    throw ImgestException.invalid(
+        "Cannot repair %s: only an embedded store can be repaired. Leave --repair out."
+            .formatted(name()));
   }
 
   /** Releases any connections. Close the stores first. */

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -30,6 +31,12 @@ public interface VectorStore extends AutoCloseable {
 
   /** Returns once everything buffered is durable. */
   void flush();
+
+  /**
+   * Gives back the space of deleted rows, and brings old rows up to today's format. A writer calls
+   * it when its work is done. It returns soon after it is told to stop, and a later call goes on.
+   */
+  default void compact(Listener listener, BooleanSupplier stop) {}
 
   /** Returns how long a writer should let rows wait for a flush. */
   Duration flushInterval();

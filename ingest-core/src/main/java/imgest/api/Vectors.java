@@ -22,6 +22,11 @@ public final class Vectors {
     return norms == 0 ? 0 : dot(a, b) / norms;
   }
 
+  /** Returns the angle, in radians, of a cosine that rounding may have put just past 1 or -1. */
+  public static double angle(double cosine) {
+    return Math.acos(Math.max(-1, Math.min(1, cosine)));
+  }
+
   /** Returns a copy of length one; an all-zero vector stays as it is. */
   public static float[] normalised(float[] vector) {
     double norm = Math.sqrt(dot(vector, vector));

@@ -12,6 +12,7 @@ import imgest.api.RunReport.Stage;
 import imgest.api.SourceFile;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Runs the stages once. */
 public final class Pipeline {
@@ -21,6 +22,7 @@ public final class Pipeline {
   /** Lets embedding go on while the store is busy with a flush. */
   private static final int WAITING_ROWS = 4096;
 
+  private static final Duration WORKERS_COMPACTION = Duration.ofSeconds(30);
   private static final Duration TICK = Duration.ofMillis(200);
   private static final Duration FIRST_TICKS = Duration.ofMillis(5);
 
@@ -73,6 +75,7 @@ public final class Pipeline {
             .pruning(destination.existing())
             .decide(destination.existing())
             .ifPresent(gone -> Pruning.delete(run, gone, destination.writable()));
+        compact();
       } else {
         tally.stopped();
       }
@@ -83,6 +86,21 @@ public final class Pipeline {
       throw new ImgestException(
           ErrorCode.INTERRUPTED, "The run was interrupted. Run again to do the rest.", e);
     }
+  }
+
+  /** Tidies the store. A worker leaves a long job to go on beside its next runs. */
+  private void compact() {
+    RunOptions options = run.options();
+    long deadline = System.nanoTime() + WORKERS_COMPACTION.toNanos();
+    BooleanSupplier stop =
+        () ->
+            options.stopWhen().getAsBoolean()
+                || (options.origin().isAWorkers() && System.nanoTime() - deadline > 0);
+    destination
+        .existing()
+        .filter(store -> !options.dryRun())
+        .ifPresent(
+            store -> run.tally().timed(Stage.STORE, () -> store.compact(run.listener(), stop)));
   }
 
   private void scan(Planner planner) throws InterruptedException {

@@ -12,11 +12,16 @@ import java.util.Map;
  * @param dimension the store's width, which may be above the model's
  */
 public record StoreRecord(int dimension, VectorSpace space) {
-  public static final int FORMAT = 1;
+  /** The format version of Doris and Iceberg tables. */
+  private static final int TABLE_FORMAT = 1;
 
   public Map<String, String> toFields() {
+    return toFields(TABLE_FORMAT);
+  }
+
+  public Map<String, String> toFields(int format) {
     Map<String, String> fields = new LinkedHashMap<>();
-    fields.put("format", String.valueOf(FORMAT));
+    fields.put("format", String.valueOf(format));
     fields.put("dimension", String.valueOf(dimension));
     fields.put("model", space.model());
     fields.put("model_dimension", String.valueOf(space.dimension()));
@@ -28,13 +33,18 @@ public record StoreRecord(int dimension, VectorSpace space) {
 
   /** Reads what {@link #toFields} wrote for the store with this name. */
   public static StoreRecord fromFields(Map<String, String> fields, String store) {
+    return fromFields(fields, store, TABLE_FORMAT);
+  }
+
+  /** The same, for a kind of store whose latest format version is this. */
+  public static StoreRecord fromFields(Map<String, String> fields, String store, int latest) {
     try {
       int format = Integer.parseInt(field(fields, "format"));
-      if (format > FORMAT) {
+      if (format > latest) {
         throw new ImgestException(
             ErrorCode.STORE_REFUSED,
             "Cannot open %s: its format version is %s, and this imgest reads up to %s. Upgrade imgest."
-                .formatted(store, format, FORMAT));
+                .formatted(store, format, latest));
       }
       return new StoreRecord(
           Integer.parseInt(field(fields, "dimension")),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import imgest.api.Checklist;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
@@ -12,22 +13,23 @@ import imgest.api.StoreInfo;
 import imgest.api.StoreLocation;
 import imgest.api.VectorSpace;
 import imgest.api.VectorStore;
+import imgest.io.AtomicFiles;
 import imgest.store.StoreRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
-import org.apache.lucene.index.IndexWriterConfig.OpenMode;
-import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.LockObtainFailedException;
+import org.apache.lucene.util.IOFunction;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,11 @@ public final class LuceneLocation implements StoreLocation {
   /** Lucene deletes files whose names look like its own, so it never gets the user's folder. */
   private static final String INDEX_FOLDER = "imgest-index";
 
+  /** Version 2 added the rows' checksums, and the index of the package {@code graph}. */
+  private static final int FORMAT = 2;
+
+  private static final String KIND = "embedded, Lucene HNSW";
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final int BUFFER_MEGABYTES = 64;
 
   private static final Duration MAX_FLUSH_INTERVAL = Duration.ofSeconds(5);
 
@@ -65,110 +70,167 @@ public final class LuceneLocation implements StoreLocation {
 
   @Override
   public Optional<VectorStore> open(Access access) {
-    if (Files.notExists(recordFile)) {
-      // Segments come only after the record, so here it was lost and not just never written.
-      String[] segments = index.toFile().list((parent, file) -> file.endsWith(".si"));
-      if (segments != null && segments.length > 0 && Files.notExists(recordFile)) {
-        throw LuceneStore.damaged(name(), recordFile + " is gone", null);
-      }
+    if (!exists()) {
       return Optional.empty();
     }
     return Optional.of(
-        withDirectory(
-            directory -> {
-              StoreRecord record = readRecord();
-              IndexWriter writer =
-                  access == Access.WRITE ? writer(directory, OpenMode.APPEND) : null;
-              return store(record, directory, writer);
-            }));
+        opened(directory -> store(directory, access == Access.WRITE ? writer(directory) : null)));
+  }
+
+  private boolean exists() {
+    if (!Files.notExists(recordFile)) {
+      return true;
+    }
+    // Segments come only after the record, so here it was lost and not just never written.
+    String[] segments = index.toFile().list((parent, file) -> file.endsWith(".si"));
+    if (segments != null && segments.length > 0 && Files.notExists(recordFile)) {
+      throw recordLost("is gone");
+    }
+    return false;
   }
 
   @Override
   public VectorStore create(VectorSpace space, int dimension) {
-    return withDirectory(
+    return opened(
         directory -> {
-          IndexWriter writer = writer(directory, OpenMode.CREATE_OR_APPEND);
-          try {
-            if (Files.notExists(recordFile)) {
-              initialise(writer, new StoreRecord(dimension, space));
-            }
-            return store(readRecord(), directory, writer);
-          } catch (IOException | RuntimeException e) {
-            IOUtils.closeWhileHandlingException(writer);
-            throw e;
+          if (!exists()) {
+            initialise(directory, new StoreRecord(dimension, space));
           }
+          return store(directory, writer(directory));
         });
   }
 
   /** The record comes last, so a store that has one is complete. */
-  private void initialise(IndexWriter writer, StoreRecord record) throws IOException {
-    if (writer.getDocStats().numDocs > 0) {
-      throw LuceneStore.damaged(name(), recordFile + " is gone", null);
+  private void initialise(FSDirectory directory, StoreRecord record) throws IOException {
+    try (IndexWriter empty = new IndexWriter(directory, new IndexWriterConfig(null))) {
+      if (Files.notExists(recordFile)) {
+        empty.commit();
+        writeRecord(record);
+      }
     }
-    writer.commit();
-    Path temporary = index.resolve("store.json.tmp");
-    JSON.writerWithDefaultPrettyPrinter().writeValue(temporary.toFile(), record.toFields());
-    IOUtils.fsync(temporary, false);
-    Files.move(temporary, recordFile, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public void examine(Checklist list) {
+    list.check(
+        "store",
+        () ->
+            exists()
+                ? name() + ": " + KIND
+                : name() + " does not exist yet; `imgest run` creates it");
+    if (!list.hasFailed() && exists()) {
+      list.check("checksums", () -> closing(directory -> verify(directory, list)));
+    }
+  }
+
+  private String verify(FSDirectory directory, Checklist list) throws IOException {
+    readRecord();
+    new Integrity(name(), index).verifyFiles();
+    try (DirectoryReader reader = DirectoryReader.open(directory)) {
+      long old = SegmentWriter.rowsToMigrate(reader);
+      return old == 0
+          ? "every file is intact"
+          : list.warn(
+              "Every file is intact, but %s rows are in format 1, and each search reads them all. The next `imgest run` rewrites them."
+                  .formatted(old));
+    }
+  }
+
+  @Override
+  public String repair() {
+    if (!exists()) {
+      return "there is no store to repair";
+    }
+    return closing(
+        directory ->
+            new Repair(directory, readRecord().space().dimension(), this::raiseFormat).run());
+  }
+
+  private void writeRecord(StoreRecord record) throws IOException {
+    byte[] json = JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(record.toFields(FORMAT));
+    AtomicFiles.write(recordFile, json, AtomicFiles.Option.SYNC);
     IOUtils.fsync(index, true);
   }
 
-  private StoreRecord readRecord() throws IOException {
-    try {
-      Map<String, String> fields =
-          JSON.readValue(Files.readAllBytes(recordFile), new TypeReference<>() {});
-      return StoreRecord.fromFields(requireNonNullElse(fields, Map.of()), name());
-    } catch (JsonProcessingException e) {
-      throw LuceneStore.damaged(name(), recordFile + " is not valid JSON", e);
+  /** Marks the store as today's format, so that an older release refuses it by name. */
+  private void raiseFormat() throws IOException {
+    if (!String.valueOf(FORMAT).equals(readFields().get("format"))) {
+      FileTime identity = Files.getLastModifiedTime(recordFile);
+      writeRecord(readRecord());
+      Files.setLastModifiedTime(recordFile, identity);
     }
   }
 
-  private LuceneStore store(StoreRecord record, Directory directory, @Nullable IndexWriter writer)
+  private StoreRecord readRecord() throws IOException {
+    return StoreRecord.fromFields(readFields(), name(), FORMAT);
+  }
+
+  private Map<String, String> readFields() throws IOException {
+    try {
+      Map<String, String> fields =
+          JSON.readValue(Files.readAllBytes(recordFile), new TypeReference<>() {});
+      return requireNonNullElse(fields, Map.of());
+    } catch (JsonProcessingException e) {
+      throw recordLost("is not valid JSON");
+    }
+  }
+
+  private ImgestException recordLost(String how) {
+    return new ImgestException(
+        ErrorCode.STORE_REFUSED,
+        "Cannot use the store %s: it is damaged (%s %s). Restore that file, or copy it from a new store of the same model and width."
+            .formatted(name(), recordFile, how));
+  }
+
+  private SegmentWriter writer(FSDirectory directory) throws IOException {
+    return new SegmentWriter(directory, readRecord().space().dimension(), this::raiseFormat);
+  }
+
+  /** Closes the writer, and so frees its lock, if the store cannot be opened. */
+  private LuceneStore store(FSDirectory directory, @Nullable SegmentWriter writer)
       throws IOException {
-    StoreInfo info =
-        new StoreInfo(
-            name(),
-            "embedded, Lucene HNSW, format " + StoreRecord.FORMAT,
-            record.dimension(),
-            record.space(),
-            MetadataColumn.ALL);
-    // The record is written once.
-    String identity = Files.getLastModifiedTime(recordFile).toString();
-    return new LuceneStore(
-        info, identity, record.space().dimension(), directory, writer, flushInterval);
+    try {
+      StoreRecord record = readRecord();
+      StoreInfo info =
+          new StoreInfo(name(), KIND, record.dimension(), record.space(), MetadataColumn.ALL);
+      // The record keeps the time at which the store was made.
+      String identity = Files.getLastModifiedTime(recordFile).toString();
+      return new LuceneStore(
+          info, identity, record.space().dimension(), directory, writer, flushInterval);
+    } catch (IOException | RuntimeException e) {
+      IOUtils.closeWhileHandlingException(writer);
+      throw e;
+    }
   }
 
-  private static IndexWriter writer(Directory directory, OpenMode mode) throws IOException {
-    return new IndexWriter(
-        directory,
-        new IndexWriterConfig(null)
-            .setCodec(WideHnswFormat.codec())
-            .setOpenMode(mode)
-            .setRAMBufferSizeMB(BUFFER_MEGABYTES)
-            .setCommitOnClose(false));
+  private String closing(IOFunction<FSDirectory, String> work) {
+    return opened(
+        directory -> {
+          try (directory) {
+            return work.apply(directory);
+          }
+        });
   }
 
-  private interface Opener {
-    VectorStore open(Directory directory) throws IOException;
-  }
-
-  private VectorStore withDirectory(Opener opener) {
-    Directory directory = null;
+  /** Opens the index's folder for some work, and closes it only if the work fails. */
+  private <T> T opened(IOFunction<FSDirectory, T> work) {
+    FSDirectory directory;
     try {
       directory = FSDirectory.open(index);
-      VectorStore store = opener.open(directory);
-      directory = null;
-      return store;
-    } catch (LockObtainFailedException e) {
-      throw new ImgestException(
-          ErrorCode.STORE_BUSY,
-          "Cannot write to %s: another run is writing to it. Wait for that run, or stop it if it is a worker; searches work meanwhile."
-              .formatted(folder),
-          e);
     } catch (IOException e) {
-      throw LuceneStore.failure("open", name(), e);
-    } finally {
+      throw Integrity.unavailable("open", name(), e);
+    }
+    try {
+      return work.apply(directory);
+    } catch (IOException | RuntimeException e) {
       IOUtils.closeWhileHandlingException(directory);
+      throw e instanceof LockObtainFailedException
+          ? new ImgestException(
+              ErrorCode.STORE_BUSY,
+              "Cannot write to %s: another run is writing to it. Wait for that run, or stop it if it is a worker; searches work meanwhile."
+                  .formatted(folder),
+              e)
+          : new Integrity(name(), index).explain("open", e);
     }
   }
 }

@@ -1,12 +1,9 @@
 package imgest.store.lucene;
 
-import static java.util.Objects.requireNonNullElse;
-
 import imgest.api.Cursor;
-import imgest.api.ErrorCode;
 import imgest.api.Hit;
 import imgest.api.ImageRow;
-import imgest.api.ImgestException;
+import imgest.api.Listener;
 import imgest.api.RowFilter;
 import imgest.api.StoreInfo;
 import imgest.api.StoredImage;
@@ -21,35 +18,34 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.apache.lucene.index.CorruptIndexException;
-import org.apache.lucene.index.IndexNotFoundException;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.search.KnnFloatVectorQuery;
-import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.SearcherManager;
 import org.apache.lucene.search.TermQuery;
-import org.apache.lucene.store.AlreadyClosedException;
 import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FSDirectory;
+import org.apache.lucene.util.IOConsumer;
 import org.apache.lucene.util.IOSupplier;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An open embedded store. Each read sees the latest commit, also of another process. */
 final class LuceneStore implements VectorStore {
-  /** Lucene explores only as widely as it is asked for results, and ten would miss too many. */
+  /** The least width of a walk of the index. One as narrow as ten hits would miss too many. */
   private static final int MIN_CANDIDATES = 200;
 
   private final StoreInfo info;
   private final String identity;
   private final int indexedWidth;
   private final Directory directory;
-  private final @Nullable IndexWriter writer;
+  private final Integrity integrity;
+  private final @Nullable SegmentWriter writer;
   private final SearcherManager searchers;
   private final Duration flushInterval;
 
@@ -57,8 +53,8 @@ final class LuceneStore implements VectorStore {
       StoreInfo info,
       String identity,
       int indexedWidth,
-      Directory directory,
-      @Nullable IndexWriter writer,
+      FSDirectory directory,
+      @Nullable SegmentWriter writer,
       Duration flushInterval)
       throws IOException {
     this.flushInterval = flushInterval;
@@ -66,6 +62,7 @@ final class LuceneStore implements VectorStore {
     this.identity = identity;
     this.indexedWidth = indexedWidth;
     this.directory = directory;
+    this.integrity = new Integrity(info.location(), directory.getDirectory());
     this.writer = writer;
     this.searchers = new SearcherManager(directory, null);
   }
@@ -85,19 +82,31 @@ final class LuceneStore implements VectorStore {
   public void upsert(List<ImageRow> rows) {
     RowChecks.requireAcceptable(this, rows);
     for (ImageRow row : rows) {
-      write(index -> index.updateDocument(key(row.path()), RowDocument.of(row, indexedWidth)));
+      write(index -> index.put(row));
     }
   }
 
   @Override
   public void delete(Collection<String> paths) {
-    write(
-        index -> index.deleteDocuments(paths.stream().map(LuceneStore::key).toArray(Term[]::new)));
+    write(index -> index.delete(paths));
   }
 
   @Override
   public void flush() {
-    write(IndexWriter::commit);
+    write(SegmentWriter::commit);
+  }
+
+  @Override
+  public void compact(Listener listener, BooleanSupplier stop) {
+    flush();
+    read(
+        searcher -> {
+          write(index -> index.migrate(searcher.getIndexReader(), integrity, listener, stop));
+          return true;
+        });
+    write(index -> index.finishMerges(stop));
+    // A reader of the old segments keeps their space in use.
+    reading(searchers::maybeRefresh);
   }
 
   @Override
@@ -139,6 +148,7 @@ final class LuceneStore implements VectorStore {
   public void forEachStamp(String prefix, Consumer<StoredImage> action) {
     read(
         searcher -> {
+          integrity.verifyListing(searcher.getIndexReader());
           for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
             RowDocument.stamps(leaf.reader(), prefix, action);
           }
@@ -148,17 +158,20 @@ final class LuceneStore implements VectorStore {
 
   @Override
   public Cursor<ImageRow> rows(String prefix) {
-    if (prefix.isEmpty()) {
-      // Lucene checks a file's sum only when it merges, and an export must not pass damage on.
-      read(
-          searcher -> {
-            for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
-              leaf.reader().checkIntegrity();
-            }
-            return true;
-          });
-    }
-    return walk(prefix, (reader, document) -> RowDocument.row(reader, document, info.dimension()));
+    return walk(prefix, this::verifiedRow);
+  }
+
+  private ImageRow verifiedRow(IndexReader reader, int document) throws IOException {
+    integrity.verifyRow(reader, document);
+    return RowDocument.row(reader, document, info.dimension());
+  }
+
+  void requireIntact() {
+    reading(
+        () -> {
+          integrity.verifyFiles();
+          return true;
+        });
   }
 
   @Override
@@ -168,10 +181,7 @@ final class LuceneStore implements VectorStore {
 
   @Override
   public List<ImageRow> rowsAt(Collection<String> paths) {
-    return firstWithEach(
-        RowDocument.PATH,
-        paths,
-        (reader, document) -> RowDocument.row(reader, document, info.dimension()));
+    return firstWithEach(RowDocument.PATH, paths, this::verifiedRow);
   }
 
   @Override
@@ -196,21 +206,16 @@ final class LuceneStore implements VectorStore {
 
   @Override
   public List<Hit> search(float[] query, int k, RowFilter filter) {
-    return nearest(query, k, Math.max(MIN_CANDIDATES, 2 * k), filter);
-  }
-
-  List<Hit> nearest(float[] query, int k, int candidates, RowFilter filter) {
-    float[] indexed = Arrays.copyOf(query, indexedWidth);
-    Query nearest =
-        new KnnFloatVectorQuery(
-            RowDocument.VECTOR, indexed, candidates, RowDocument.matching(filter));
+    NearestRows nearest =
+        new NearestRows(Arrays.copyOf(query, indexedWidth), k, Math.max(MIN_CANDIDATES, 2 * k), -2);
     return read(
         searcher -> {
+          IndexReader reader = searcher.getIndexReader();
           List<Hit> hits = new ArrayList<>();
-          for (ScoreDoc found : searcher.search(nearest, k).scoreDocs) {
-            StoredImage image = RowDocument.image(searcher.getIndexReader(), found.doc);
-            // Lucene scores (1 + dot) / 2.
-            hits.add(new Hit(image.path(), Math.min(1, 2.0 * found.score - 1), image.metadata()));
+          for (ScoreDoc found : nearest.in(reader, filter)) {
+            RowDocument.verify(reader, found.doc);
+            StoredImage image = RowDocument.image(reader, found.doc);
+            hits.add(new Hit(image.path(), found.score, image.metadata()));
           }
           return hits;
         });
@@ -226,11 +231,7 @@ final class LuceneStore implements VectorStore {
     IOUtils.closeWhileHandlingException(searchers, writer, directory);
   }
 
-  private static Term key(String path) {
-    return new Term(RowDocument.PATH, path);
-  }
-
-  private interface Io<A, R> {
+  interface Io<A, R> {
     R apply(A argument) throws IOException;
   }
 
@@ -238,20 +239,18 @@ final class LuceneStore implements VectorStore {
     T decode(IndexReader reader, int document) throws IOException;
   }
 
-  private void write(Io<IndexWriter, Long> change) {
+  private void write(IOConsumer<SegmentWriter> change) {
     if (writer == null) {
       throw new IllegalStateException("The store was opened for reading");
     }
     try {
-      change.apply(writer);
-    } catch (IOException | AlreadyClosedException e) {
-      // After a full disk Lucene closes the writer, and keeps the first error.
-      throw failure(
-          "write to", info.location(), requireNonNullElse(writer.getTragicException(), e));
+      change.accept(writer);
+    } catch (IOException | IllegalStateException e) {
+      throw integrity.explain("write to", writer.firstError().orElse(e));
     }
   }
 
-  private <R> R read(Io<IndexSearcher, R> reading) {
+  <R> R read(Io<IndexSearcher, R> reading) {
     return reading(
         () -> {
           IndexSearcher searcher = latest();
@@ -270,7 +269,14 @@ final class LuceneStore implements VectorStore {
 
   private <T> Cursor<T> walk(String prefix, Decoder<T> decoder) {
     IndexReader reader = reading(this::latest).getIndexReader();
-    PathWalk documents = reading(() -> new PathWalk(reader, prefix, prefix));
+    PathWalk documents;
+    try {
+      integrity.verifyListing(reader);
+      documents = new PathWalk(reader, prefix, prefix);
+    } catch (IOException | RuntimeException e) {
+      IOUtils.closeWhileHandlingException(reader::decRef);
+      throw integrity.explain("read", e);
+    }
     return new Lookahead<T>() {
       @Override
       protected @Nullable T fetch() {
@@ -288,27 +294,8 @@ final class LuceneStore implements VectorStore {
   private <R> R reading(IOSupplier<R> step) {
     try {
       return step.get();
-    } catch (IOException e) {
-      throw failure("read", info.location(), e);
+    } catch (IOException | RuntimeException e) {
+      throw integrity.explain("read", e);
     }
-  }
-
-  static ImgestException damaged(String store, String how, @Nullable Throwable cause) {
-    return new ImgestException(
-        ErrorCode.STORE_REFUSED,
-        "Cannot use the store %s: it is damaged (%s). Restore it from a copy, or delete its imgest-index folder and run again."
-            .formatted(store, how),
-        cause);
-  }
-
-  static ImgestException failure(String action, String store, Throwable error) {
-    if (error instanceof CorruptIndexException || error instanceof IndexNotFoundException) {
-      return damaged(store, "a file of its index is missing or altered", error);
-    }
-    return new ImgestException(
-        ErrorCode.STORE_UNAVAILABLE,
-        "Cannot %s the store %s: %s. Check the folder's permissions and free space, or name another with --store."
-            .formatted(action, store, ImgestException.reason(error)),
-        error);
   }
 }

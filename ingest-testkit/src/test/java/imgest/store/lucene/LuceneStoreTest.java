@@ -3,8 +3,11 @@ package imgest.store.lucene;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import imgest.api.Hit;
 import imgest.api.ImageRow;
+import imgest.api.Listener;
 import imgest.api.Metadata;
+import imgest.api.RowFilter;
 import imgest.api.StoreLocation;
 import imgest.api.StoreLocation.Access;
 import imgest.api.VectorStore;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +92,35 @@ class LuceneStoreTest extends VectorStoreContract {
   }
 
   @Test
+  void deletedRowsGiveTheirSpaceBack() throws IOException {
+    List<ImageRow> rows = TestRows.rows(3000, 16);
+    try (VectorStore fresh =
+            new LuceneLocation(folder.resolve("fresh")).create(TestRows.space(16), 16);
+        VectorStore pruned = location().create(TestRows.space(16), 16)) {
+      fresh.upsert(rows.subList(0, 300));
+      fresh.flush();
+      pruned.upsert(rows);
+      pruned.flush();
+      pruned.delete(rows.stream().skip(300).map(ImageRow::path).toList());
+      pruned.compact(Listener.SILENT, () -> false);
+    }
+    assertThat(PathUtils.sizeOfDirectory(folder.resolve("store")))
+        .isLessThan(2 * PathUtils.sizeOfDirectory(folder.resolve("fresh")));
+  }
+
+  @Test
+  void aFilterTakesAFolderOfAnyLength() {
+    String deep = "/" + "图片/".repeat(500);
+    try (VectorStore store = location().create(TestRows.space(4), 4)) {
+      store.upsert(List.of(TestRows.row(deep + "a.jpg", 1, 4), TestRows.row("/b.jpg", 2, 4)));
+      store.flush();
+      assertThat(store.search(TestRows.unitVector(2, 4), 10, new RowFilter(deep, null, null)))
+          .extracting(Hit::path)
+          .containsExactly(deep + "a.jpg");
+    }
+  }
+
+  @Test
   void theUsersFilesBesideTheIndexAreLeftAlone() throws IOException {
     Path own =
         Files.writeString(
@@ -104,9 +137,9 @@ class LuceneStoreTest extends VectorStoreContract {
     }
     Path record = folder.resolve("store/imgest-index/store.json");
     Files.writeString(
-        record, Files.readString(record).replace("\"format\" : \"1\"", "\"format\" : \"2\""));
+        record, Files.readString(record).replace("\"format\" : \"2\"", "\"format\" : \"3\""));
     assertThatThrownBy(() -> location().open(Access.READ))
-        .hasMessageContainingAll("format version is 2", "Upgrade");
+        .hasMessageContainingAll("format version is 3", "Upgrade");
     Files.delete(record);
     assertThatThrownBy(() -> location().create(TestRows.space(4), 4))
         .hasMessageContaining("store.json is gone");

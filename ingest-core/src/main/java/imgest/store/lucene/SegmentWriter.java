@@ -1,0 +1,163 @@
+package imgest.store.lucene;
+
+import imgest.api.ImageRow;
+import imgest.api.Listener;
+import imgest.store.lucene.graph.GroupedHnswFormat;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.apache.lucene.index.ConcurrentMergeScheduler;
+import org.apache.lucene.index.DocValues;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.util.Bits;
+import org.apache.lucene.util.IORunnable;
+import org.jspecify.annotations.Nullable;
+
+/** The one writer of an embedded store: it holds the lock, writes rows, and merges segments. */
+final class SegmentWriter implements Closeable {
+  private static final int BUFFER_MEGABYTES = 64;
+  private static final int MIGRATED_PER_COMMIT = 20_000;
+  private static final Duration MERGE_POLL = Duration.ofMillis(10);
+
+  private final int indexedWidth;
+  private final IORunnable beforeCommit;
+  private final IndexWriter index;
+  private volatile boolean closing;
+  private volatile @Nullable Throwable mergeError;
+
+  SegmentWriter(Directory directory, int indexedWidth, IORunnable beforeCommit) throws IOException {
+    this.indexedWidth = indexedWidth;
+    this.beforeCommit = beforeCommit;
+    ConcurrentMergeScheduler merges =
+        new ConcurrentMergeScheduler() {
+          /** Keeps the error for the next write, where Lucene would print its stack trace. */
+          @Override
+          protected void handleMergeException(Throwable error) {
+            mergeError = error;
+          }
+        };
+    merges.disableAutoIOThrottle();
+    this.index =
+        new IndexWriter(
+            directory,
+            new IndexWriterConfig(null)
+                .setCodec(GroupedHnswFormat.codec(() -> closing))
+                .setOpenMode(IndexWriterConfig.OpenMode.APPEND)
+                .setRAMBufferSizeMB(BUFFER_MEGABYTES)
+                .setMergeScheduler(merges)
+                .setCommitOnClose(false));
+  }
+
+  void put(ImageRow row) throws IOException {
+    index.updateDocument(key(row.path()), RowDocument.of(row, indexedWidth));
+  }
+
+  void delete(Collection<String> paths) throws IOException {
+    index.deleteDocuments(paths.stream().map(SegmentWriter::key).toArray(Term[]::new));
+  }
+
+  private static Term key(String path) {
+    return new Term(RowDocument.PATH, path);
+  }
+
+  void commit() throws IOException {
+    if (index.hasUncommittedChanges() || firstError().isPresent()) {
+      beforeCommit.run();
+      index.commit();
+    }
+  }
+
+  /** Counts the rows of format 1, which are those without a checksum. */
+  static long rowsToMigrate(IndexReader reader) throws IOException {
+    long count = 0;
+    for (LeafReaderContext leaf : reader.leaves()) {
+      count += oldRows(leaf.reader()).length;
+    }
+    return count;
+  }
+
+  private static int[] oldRows(LeafReader segment) throws IOException {
+    NumericDocValues sums = DocValues.getNumeric(segment, RowDocument.CHECKSUM);
+    Bits live = segment.getLiveDocs();
+    IntStream.Builder old = IntStream.builder();
+    for (int row = 0; sums.cost() < segment.maxDoc() && row < segment.maxDoc(); row++) {
+      if (!sums.advanceExact(row) && (live == null || live.get(row))) {
+        old.add(row);
+      }
+    }
+    return old.build().toArray();
+  }
+
+  /** Writes the rows of format 1 again. The reader must show everything written so far. */
+  void migrate(IndexReader reader, Integrity integrity, Listener listener, BooleanSupplier stop)
+      throws IOException {
+    long total = rowsToMigrate(reader);
+    if (total == 0) {
+      return;
+    }
+    listener.notice(
+        "Rewriting %s rows in today's format, once. Nothing is embedded again, and it is safe to stop."
+            .formatted(total));
+    integrity.verifyListing(reader);
+    long done = 0;
+    for (LeafReaderContext leaf : reader.leaves()) {
+      int[] rows = oldRows(leaf.reader());
+      for (int i = 0; i < rows.length && !stop.getAsBoolean(); i++) {
+        integrity.verifyRow(leaf.reader(), rows[i]);
+        put(RowDocument.row(leaf.reader(), rows[i], indexedWidth));
+        if (++done % MIGRATED_PER_COMMIT == 0) {
+          commit();
+          listener.notice("Rewrote %s of %s rows".formatted(done, total));
+        }
+      }
+    }
+    commit();
+  }
+
+  /**
+   * Lets merges end, which closing would abandon, and merges deleted rows away if they are many.
+   */
+  void finishMerges(BooleanSupplier stop) throws IOException {
+    index.maybeMerge();
+    awaitMerges(stop);
+    IndexWriter.DocStats rows = index.getDocStats();
+    if (rows.maxDoc - rows.numDocs > rows.maxDoc / 4) {
+      index.forceMergeDeletes(false);
+      awaitMerges(stop);
+    }
+    commit();
+  }
+
+  private void awaitMerges(BooleanSupplier stop) {
+    while (!index.getMergingSegments().isEmpty()
+        && firstError().isEmpty()
+        && !stop.getAsBoolean()
+        && !Thread.currentThread().isInterrupted()) {
+      LockSupport.parkNanos(MERGE_POLL.toNanos());
+    }
+  }
+
+  /** Returns the error that closed the writer, such as a full disk or damage that a merge met. */
+  Optional<Throwable> firstError() {
+    return Optional.ofNullable(index.getTragicException())
+        .or(() -> Optional.ofNullable(mergeError));
+  }
+
+  @Override
+  public void close() throws IOException {
+    closing = true;
+    index.close();
+  }
+}

@@ -1,0 +1,195 @@
+package imgest.store.lucene;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import imgest.api.DuplicateGroup;
+import imgest.api.Hit;
+import imgest.api.ImageRow;
+import imgest.api.Listener;
+import imgest.api.Metadata;
+import imgest.api.RowFilter;
+import imgest.api.VectorStore;
+import imgest.api.Vectors;
+import imgest.testkit.TestRows;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Stores in which most rows are copies, or near copies, of a few placeholders. */
+class CopiesTest {
+  private static final int WIDTH = 96;
+
+  @TempDir Path folder;
+  private final Random random = new Random(13);
+
+  /** Returns a unit vector whose cosine with the centre is about this. */
+  private float[] near(float[] centre, double cosine) {
+    if (cosine == 1) {
+      return centre;
+    }
+    float[] vector = TestRows.unitVector(random.nextLong(), WIDTH);
+    for (int i = 0; i < WIDTH; i++) {
+      vector[i] = (float) (cosine * centre[i] + Math.sqrt(1 - cosine * cosine) * vector[i]);
+    }
+    return Vectors.normalised(vector);
+  }
+
+  /** As with real models, unrelated pictures have a cosine near 0.5, and placeholders more. */
+  private float[] picture(double blandness) {
+    return near(TestRows.unitVector(0, WIDTH), blandness);
+  }
+
+  private static ImageRow row(String path, float[] vector) {
+    return new ImageRow(path, vector, Metadata.NONE);
+  }
+
+  private VectorStore store() {
+    return new LuceneLocation(folder).create(TestRows.space(WIDTH), WIDTH);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1, 1", "3, 0.9999, 0.9999", "1, 0.99, 0.99", "3, 0.94, 0.94", "1, 0.93, 1"})
+  void everyPictureIsFoundThroughMergesMovesDeletesAndFilters(
+      int placeholders, double least, double most) {
+    List<float[]> centres = IntStream.range(0, placeholders).mapToObj(i -> picture(0.9)).toList();
+    List<ImageRow> rows = new ArrayList<>();
+    for (int i = 0; i < 12_000; i++) {
+      String shelf = i % 7 == 0 ? "/few/" : "/many/";
+      double cosine = least + (most - least) * random.nextDouble();
+      rows.add(
+          i < 1200
+              ? row(shelf + "photo" + i, picture(0.7))
+              : row(shelf + "copy" + i, near(centres.get(i % placeholders), cosine)));
+    }
+    Collections.shuffle(rows, random);
+    try (VectorStore store = store()) {
+      for (int from = 0; from < rows.size(); from += 1000) {
+        store.upsert(rows.subList(from, from + 1000));
+        store.flush();
+      }
+      store.compact(Listener.SILENT, () -> false);
+      assertFinds(store, rows, "");
+      assertFinds(store, rows, "/many/");
+      assertFinds(store, rows, "/few/");
+
+      // A move writes rows in the order of their paths, so here all copies come first.
+      List<ImageRow> moved =
+          TestRows.drain(store.rows("")).stream()
+              .map(row -> row("/moved" + row.path(), row.vector()))
+              .toList();
+      store.upsert(moved);
+      store.delete(rows.stream().map(ImageRow::path).toList());
+      store.delete(moved.subList(0, 2000).stream().map(ImageRow::path).toList());
+      store.flush();
+      assertFinds(store, moved.subList(2000, moved.size()), "");
+    }
+  }
+
+  private void assertFinds(VectorStore store, List<ImageRow> all, String prefix) {
+    RowFilter filter = new RowFilter(prefix, null, null);
+    List<ImageRow> rows = all.stream().filter(row -> row.path().startsWith(prefix)).toList();
+    List<float[]> queries = new ArrayList<>();
+    int photos = 0;
+    int copies = 0;
+    for (ImageRow row : rows) {
+      if (row.path().contains("photo") ? photos++ % 8 == 0 : copies++ % 200 == 0) {
+        Hit best = store.search(row.vector(), 1, filter).get(0);
+        assertThat(best.score()).as(row.path()).isGreaterThan(0.999_995);
+        queries.add(near(row.vector(), 0.8));
+      }
+    }
+    long found = 0;
+    for (float[] query : queries.subList(queries.size() - 20, queries.size())) {
+      double[] scores =
+          rows.stream().mapToDouble(row -> Vectors.dot(query, row.vector())).toArray();
+      double tenthBest = Arrays.stream(scores).sorted().toArray()[scores.length - 10];
+      List<Hit> hits = store.search(query, 10, filter);
+      assertThat(hits)
+          .extracting(Hit::path)
+          .doesNotHaveDuplicates()
+          .allMatch(p -> p.startsWith(prefix));
+      found += hits.stream().filter(hit -> hit.score() >= tenthBest - 1e-6).count();
+    }
+    assertThat(found / 200.0).as("recall@10").isGreaterThanOrEqualTo(0.95);
+  }
+
+  /** A set such as scans of one form, in which every picture is a near copy of many others. */
+  @Test
+  void picturesThatAreAllAlikeAreToldApart() {
+    float[] centre = picture(0.9);
+    List<ImageRow> rows = new ArrayList<>();
+    for (int i = 0; i < 15_000; i++) {
+      float[] vector = centre.clone();
+      for (int direction = 0; direction < 12; direction++) {
+        vector[direction] += (float) (0.05 * random.nextGaussian());
+      }
+      rows.add(row("/photo" + i, Vectors.normalised(vector)));
+    }
+    try (VectorStore store = store()) {
+      store.upsert(rows);
+      store.flush();
+      assertFinds(store, rows, "");
+    }
+  }
+
+  @Test
+  void aSearchForMoreHitsThanRowsReturnsEveryCopy() {
+    float[] placeholder = picture(0.9);
+    try (VectorStore store = store()) {
+      store.upsert(
+          IntStream.range(0, 6000)
+              .mapToObj(
+                  i -> row("/" + i, i < 1500 ? picture(0.7) : near(placeholder, 1 - i % 2 * 0.01)))
+              .toList());
+      store.flush();
+      assertThat(store.search(placeholder, 10_000))
+          .extracting(Hit::path)
+          .hasSize(6000)
+          .doesNotHaveDuplicates();
+    }
+  }
+
+  /** Points on one great circle, whose cosine is that of the angle between them. */
+  private static float[] at(double angle) {
+    float[] vector = new float[WIDTH];
+    vector[0] = (float) Math.cos(angle);
+    vector[1] = (float) Math.sin(angle);
+    return vector;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"40, 1", "40, 0.9999", "600, 0.9999"})
+  void copiesDoNotSplitAGroupOfDuplicates(int copies, double cosine) {
+    // The limit is an angle of 0.376. The first two crowds touch, the next two are joined only by
+    // one member of each, and the last stands apart.
+    List<ImageRow> rows = new ArrayList<>();
+    for (double angle : new double[] {0, 0.3, 1.2, 2.05, 3}) {
+      for (int i = 0; i < copies; i++) {
+        rows.add(row("/" + angle + "/" + i, near(at(angle), cosine)));
+      }
+    }
+    rows.add(row("/bridge/a", at(1.45)));
+    rows.add(row("/bridge/b", at(1.8)));
+    IntStream.range(0, 50).forEach(i -> rows.add(row("/photo/" + i, picture(0.5))));
+    try (VectorStore store = store()) {
+      store.upsert(rows);
+      store.flush();
+      List<DuplicateGroup> groups = Duplicates.find(store, 0.93, Listener.SILENT);
+      assertThat(groups)
+          .extracting(group -> group.paths().size())
+          .containsExactly(2 * copies + 2, 2 * copies, copies);
+      assertThat(groups).allMatch(group -> group.score() >= 0.93);
+      assertThat(groups)
+          .extracting(DuplicateGroup::identical)
+          .containsExactly(false, false, cosine == 1);
+    }
+  }
+}
