@@ -12,7 +12,9 @@ import picocli.CommandLine.Option;
 final class DorisLoadOptions {
   @Option(
       names = "--overwrite-columns",
-      description = "Doris: write to a table that cannot keep the values of your own columns.")
+      description =
+          "Doris and Iceberg: write, move and prune rows even if that loses the values of your own"
+              + " columns.")
   private boolean overwriteColumns;
 
   @Option(

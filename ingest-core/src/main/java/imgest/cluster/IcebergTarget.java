@@ -8,6 +8,7 @@ import imgest.api.VectorStore;
 import imgest.bridge.IcebergTables;
 import imgest.bridge.SparkEngine;
 import imgest.store.StoreRecord;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,6 +78,21 @@ final class IcebergTarget extends Elsewhere {
         .forEach((key, value) -> properties.put(PROPERTY + key, value));
     tables.create(table, columns(), properties);
     return super.create(space, dimension);
+  }
+
+  /** Throws if the table has columns of the user's, which a renamed file's new row would lack. */
+  void requireNoUsersColumns() {
+    if (open(Access.READ).isEmpty()) {
+      return;
+    }
+    List<String> users = new ArrayList<>(tables.columns(table).keySet());
+    users.removeAll(columns().keySet());
+    if (!users.isEmpty()) {
+      throw new ImgestException(
+          ErrorCode.STORE_REFUSED,
+          "Cannot prune %s: a renamed file would lose its values in your columns (%s). Run without --prune and delete rows with your own SQL, or accept the loss with --overwrite-columns."
+              .formatted(name(), String.join(", ", users)));
+    }
   }
 
   Object stored() {

@@ -58,6 +58,9 @@ public record SparkIngest(
   private RunReport run(Wiring own, List<String> table, SparkEngine engine, IcebergTables tables) {
     Sessions.start(engine, settings, own.settings().listener());
     IcebergTarget target = table.isEmpty() ? null : IcebergTarget.open(engine, tables, table);
+    if (target != null && options.prune() && !own.settings().doris().overwriteColumns()) {
+      target.requireNoUsersColumns();
+    }
     Wiring wiring =
         target != null ? own.at(target) : hasStore ? own : own.at(new Elsewhere("no store", null));
     RunRecorder recorder = wiring.recorder(roots, options);

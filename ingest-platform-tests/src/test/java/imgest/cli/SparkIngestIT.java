@@ -201,6 +201,23 @@ class SparkIngestIT extends PlatformTestBase {
   }
 
   @Test
+  void anIcebergTableWithTheUsersColumnsIsPrunedOnlyIfTheyMayBeLost() throws Exception {
+    Lake lake = new Lake(platform, home.resolve("warehouse"));
+    Path shop = Files.createDirectory(home.resolve("shop"));
+    Files.copy(images.resolve("house.png"), shop.resolve("house.png"));
+    List<Object> options = List.of(shop, "--iceberg", "lake.db.shop", lake.options(), "--prune");
+    spark(options).exits(0);
+    lake.sql("ALTER TABLE lake.db.shop ADD COLUMN sku STRING");
+    lake.sql("UPDATE lake.db.shop SET sku = 'A-1'");
+    Files.move(shop.resolve("house.png"), shop.resolve("home.png"));
+
+    spark(options).exits(1).says("your columns (sku)", "--overwrite-columns");
+    assertThat(lake.sql("SELECT sku FROM lake.db.shop").findValuesAsText("sku"))
+        .containsExactly("A-1");
+    spark(options, "--overwrite-columns").exits(0).counts("scanned=1 embedded=1 deleted=1");
+  }
+
+  @Test
   void readsABucketIntoTheReferenceTableAndExportsToIt() throws Exception {
     SeaweedFs s3 = SeaweedFs.get();
     String bucket = s3.bucketOf(images, environment);
