@@ -31,6 +31,15 @@ class FlinkSqlIT extends FlinkTestBase {
   }
 
   @Test
+  void jsonLinesKeepTheFieldsOfTheRelease() throws Exception {
+    String statements =
+        "SELECT 1 AS n; CREATE TEMPORARY TABLE p (n INT) WITH ('connector' = 'print');"
+            + " INSERT INTO p VALUES (1)";
+    JsonFields.assertLinesKeep(
+        "json-flink", "flink sql", sql("--json", "-e", statements).exits(0).out());
+  }
+
+  @Test
   void sinkSourceAndLookupRunInOrderWithNoConnectionInTheSql() throws Exception {
     save("away", "ingest", closedPort(), closedPort());
     doris.execute(

@@ -75,8 +75,9 @@ class SparkSyncIT extends PlatformTestBase {
         List.of(options));
   }
 
-  private static long copied(Result result) {
-    return result.exits(0).json("sync").get(0).get("rows").asLong();
+  private static long copied(Result result) throws IOException {
+    JsonFields.assertLinesKeep("json-spark", "spark sync", result.exits(0).out());
+    return result.json("sync").get(0).get("rows").asLong();
   }
 
   @Test
