@@ -127,7 +127,7 @@ public final class Imgest implements AutoCloseable {
 
   /** The same for the bytes of an image file. */
   public float[] query(byte[] image) {
-    return queries.forStore(encoder -> SingleImage.embed("the image", image, encoder));
+    return queries.forStore(Queries.ofImage(image));
   }
 
   /** Returns the text's unit vector. This needs no store; if there is one, it sets the width. */
@@ -142,6 +142,11 @@ public final class Imgest implements AutoCloseable {
 
   public float[] embed(Location image) {
     return queries.anywhere(queries.ofImage(image));
+  }
+
+  /** The same for the bytes of an image file. */
+  public float[] embed(byte[] image) {
+    return queries.anywhere(Queries.ofImage(image));
   }
 
   /** Lists every row, in the order of the stored paths. */

@@ -28,34 +28,6 @@ public final class Queries {
     this.store = store;
   }
 
-  /** Embeds as {@link Imgest#embed(String)} does, and also takes a picture that is in memory. */
-  public static final class Embedder implements AutoCloseable {
-    private final Queries queries;
-
-    /** Closing it closes the wiring. */
-    public Embedder(Wiring wiring) {
-      this.queries = new Queries(wiring, new OpenStore(wiring.location()));
-    }
-
-    public float[] text(String text) {
-      return queries.anywhere(ofText(text));
-    }
-
-    public float[] image(Location image) {
-      return queries.anywhere(queries.ofImage(image));
-    }
-
-    public float[] image(byte[] image) {
-      return queries.anywhere(encoder -> SingleImage.embed("the image", image, encoder));
-    }
-
-    @Override
-    public void close() {
-      queries.store.close();
-      queries.wiring.close();
-    }
-  }
-
   /** An encoder, and the width that its vectors are padded to. */
   public record Fit(Encoder encoder, int width, boolean hasTokenCap) {}
 
@@ -79,6 +51,10 @@ public final class Queries {
           "Cannot embed an empty text. Give some words, or --image FILE.");
     }
     return encoder -> encoder.embedText(text);
+  }
+
+  static Function<Encoder, float[]> ofImage(byte[] image) {
+    return encoder -> SingleImage.embed("the image", image, encoder);
   }
 
   /** Reads the file at once, so that a wrong name fails before a model loads. */

@@ -1,7 +1,6 @@
 package imgest.cli;
 
-import imgest.Queries;
-import imgest.Wiring;
+import imgest.Imgest;
 import imgest.api.Location;
 import imgest.cli.common.Fields;
 import imgest.source.Locations;
@@ -48,10 +47,9 @@ final class EmbedCommand extends BaseCommand {
       throw wrongUsage("Standard input can be read only once. Give - once.");
     }
     List<String> allTexts = texts.stream().flatMap(this::textsOf).toList();
-    Wiring wiring = model.applyTo(store.applyTo(builder())).wiring();
-    try (Queries.Embedder embedder = new Queries.Embedder(wiring)) {
-      allTexts.forEach(text -> printVector("text", text, embedder.text(text)));
-      images.forEach(image -> printImage(image, embedder));
+    try (Imgest imgest = model.applyTo(store.applyTo(builder())).open()) {
+      allTexts.forEach(text -> printVector("text", text, imgest.embed(text)));
+      images.forEach(image -> printImage(image, imgest));
     }
     return Cli.DONE;
   }
@@ -62,12 +60,12 @@ final class EmbedCommand extends BaseCommand {
         : Stream.of(argument);
   }
 
-  private void printImage(String argument, Queries.Embedder embedder) {
+  private void printImage(String argument, Imgest imgest) {
     if (argument.equals(PipedQuery.ARGUMENT)) {
-      printVector("path", argument, embedder.image(PipedQuery.picture(console().input())));
+      printVector("path", argument, imgest.embed(PipedQuery.picture(console().input())));
     } else {
       Location image = Locations.typed(argument);
-      printVector("path", Locations.text(image), embedder.image(image));
+      printVector("path", Locations.text(image), imgest.embed(image));
     }
   }
 
