@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import imgest.api.ForeignMessage;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -68,8 +69,8 @@ record LoadReply(HttpPort.Reply http, JsonNode json) {
     }
     return Stream.of("Message", "FirstErrorMsg", "msg", "data")
         .map(field -> json.path(field).asText(""))
-        .filter(text -> !text.isBlank())
-        .map(text -> text.strip().lines().findFirst().orElseThrow())
+        .map(ForeignMessage::headline)
+        .filter(text -> !text.isEmpty())
         .collect(Collectors.joining(": "));
   }
 }

@@ -1,6 +1,7 @@
 package imgest.store.doris;
 
 import imgest.api.ErrorCode;
+import imgest.api.ForeignMessage;
 import imgest.api.ImgestException;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -63,15 +64,12 @@ final class ServerMessage {
    * Returns the reason's first line, without the code that every error has or the BE's stack trace.
    */
   static String tidy(String message) {
-    // The reason of a syntax error starts on the line after the code.
     String bare =
-        message
-            .replaceAll("errCode = \\d+, detailMessage = |(?:[a-z]+\\.)+\\w+Exception: ", "")
-            .strip()
-            .lines()
-            .findFirst()
-            .orElse("no reason given")
+        ForeignMessage.headline(message.replaceAll("(?:[a-z]+\\.)+\\w+Exception: ", ""))
             .replaceFirst("[.\\s]+$", "");
+    if (bare.isEmpty()) {
+      return "no reason given";
+    }
     return bare.length() > MAX_LENGTH ? bare.substring(0, MAX_LENGTH) + "..." : bare;
   }
 
