@@ -116,6 +116,8 @@ function headline(run) {
 function details(run) {
   const parts = [
     ...run.problems.map((problem) => element("p", { className: "failed", lang: "en" }, problem)),
+    // Records of release 0.1.0 have no warnings.
+    ...(run.warnings ?? []).map((warning) => element("p", { lang: "en" }, warning)),
     facts([["run_id", run.run_id], ...Object.entries(run.parameters)]),
   ];
   const failures = [...run.failures, ...run.known_failures];

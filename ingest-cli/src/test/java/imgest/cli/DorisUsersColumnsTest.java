@@ -105,6 +105,21 @@ class DorisUsersColumnsTest extends DorisTestBase {
   }
 
   @Test
+  void rowsUnderALinksOtherNameKeepTheirValues() throws IOException {
+    loadAShop(HASH);
+    Path shelf = Files.createDirectory(images.resolve("shelf"));
+    Files.copy(images.resolve("house.png"), shelf.resolve("lamp.png"));
+    load().exits(0);
+    setSku("shelf/lamp.png", "C-3");
+    // The file is still at its row's path, but a scan now reaches it by the folder's real name.
+    rename("shelf", "aisle");
+    Files.createSymbolicLink(shelf, images.resolve("aisle"));
+
+    load("--prune").exits(0).says("Keeping the row of " + shelf.resolve("lamp.png"));
+    assertThat(skus()).isEqualTo(Map.of("house.png", "A-1", "lamp.png", "C-3"));
+  }
+
+  @Test
   void renumberingLosesNoValue() throws IOException {
     loadAShop(HASH);
     setSku("red-circle.png", "B-2");

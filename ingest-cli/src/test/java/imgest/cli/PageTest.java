@@ -264,6 +264,20 @@ class PageTest extends CliTestBase {
   }
 
   @Test
+  void showsARunsWarnings() throws Exception {
+    try (Served server = Served.watching(this)) {
+      server.awaitRows(EXAMPLES);
+      String empty = Files.createDirectory(images.resolve("nothing-yet")).toString();
+      server.post("/api/runs", Map.of("path", empty)).json();
+      browser.get(server.url + "#runs");
+      eventually(
+          () -> texts("summary").stream().anyMatch(s -> s.matches("Succeeded.*Requested.*")));
+      find("summary").click();
+      awaitText(".run p", "nothing-yet");
+    }
+  }
+
+  @Test
   void showsARunsProgressAsItGoes() throws Exception {
     try (EmbeddingServer model = new EmbeddingServer(ModelApi.INFINITY);
         Served server =
