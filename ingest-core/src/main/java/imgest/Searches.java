@@ -19,7 +19,12 @@ record Searches(VectorStore store, PathMap paths) {
   List<Hit> run(float[] vector, int k, SearchOptions options) {
     float[] query = fitted(vector, k);
     return filters(options).stream()
-        .flatMap(filter -> store.search(query, k, filter).stream())
+        .flatMap(
+            filter ->
+                (options.exact()
+                        ? store.searchExactly(query, k, filter)
+                        : store.search(query, k, filter))
+                    .stream())
         .filter(hit -> hit.score() >= options.minScore())
         .sorted(Comparator.comparingDouble(Hit::score).reversed())
         .limit(k)
@@ -30,7 +35,12 @@ record Searches(VectorStore store, PathMap paths) {
   Optional<String> sql(float[] vector, int k, SearchOptions options) {
     float[] query = fitted(vector, k);
     return filters(options).stream()
-        .flatMap(filter -> store.searchSql(query, k, filter).stream())
+        .flatMap(
+            filter ->
+                (options.exact()
+                        ? store.exactSearchSql(query, k, filter)
+                        : store.searchSql(query, k, filter))
+                    .stream())
         .reduce((first, next) -> first + ";\n" + next);
   }
 

@@ -60,6 +60,9 @@ final class SearchCommand extends BaseCommand {
   @Option(names = "--min-score", paramLabel = "COSINE", description = "Leave out worse hits.")
   private @Nullable Double minScore;
 
+  @Option(names = "--exact", description = "Compare with every row. Slower, but misses nothing.")
+  private boolean exact;
+
   @Mixin private PathOutput paths;
   @Mixin private StoreOptions store;
   @Mixin private ModelOptions model;
@@ -130,6 +133,7 @@ final class SearchCommand extends BaseCommand {
     }
     SearchOptions options =
         new SearchOptions()
+            .exact(exact)
             .folder(folder)
             .capturedFrom(since == null ? null : since.start())
             .capturedBefore(until == null ? null : until.end());

@@ -24,6 +24,7 @@ paths:
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/min_score"
+        - $ref: "#/components/parameters/exact"
       responses:
         "200": {$ref: "#/components/responses/Hits"}
         default: {$ref: "#/components/responses/Error"}
@@ -36,6 +37,7 @@ paths:
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/min_score"
+        - $ref: "#/components/parameters/exact"
       requestBody:
         required: true
         content:
@@ -52,6 +54,7 @@ paths:
                 since: {type: string}
                 until: {type: string}
                 min_score: {type: number, minimum: -1, maximum: 1}
+                exact: {type: boolean}
           application/octet-stream: {schema: {$ref: "#/components/schemas/File"}}
           multipart/form-data: {schema: {$ref: "#/components/schemas/Form"}}
       responses:
@@ -292,6 +295,7 @@ components:
     since: {name: since, in: query, description: Only pictures taken from this date on., schema: {type: string}}
     until: {name: until, in: query, description: Only pictures taken up to its end., schema: {type: string}}
     min_score: {name: min_score, in: query, schema: {type: number, minimum: -1, maximum: 1}}
+    exact: {name: exact, in: query, description: Compare with every row. Slower but misses nothing., schema: {type: boolean, default: false}}
   responses:
     Ok:
       description: It passes.
@@ -380,6 +384,7 @@ components:
         stage_seconds: {type: object}
         export: {type: string}
         problems: {type: array, items: {type: string}}
+        warnings: {type: array, items: {type: string}, description: Records of release 0.1.0 lack it.}
         failures: {$ref: "#/components/schemas/Failures"}
         known_failures: {$ref: "#/components/schemas/Failures", description: The first 100 that failed before.}
     Failures:

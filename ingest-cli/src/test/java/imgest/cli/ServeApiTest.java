@@ -67,6 +67,8 @@ class ServeApiTest extends EveryStoreTestBase {
                       .header("Content-Type", "multipart/form-data; boundary=b")
                       .POST(BodyPublishers.ofByteArray(form.toByteArray()))),
               server.get("/api/search", "path", house, "min_score", 0.99999),
+              server.get("/api/search", "path", house, "k", 2, "exact", true),
+              server.post("/api/search", Map.of("path", house.toString(), "k", 2, "exact", true)),
               server.post("/api/search", Map.of("path", house.toString(), "k", 2)))) {
         assertThat(answer.json().findValuesAsText("path"))
             .containsExactlyInAnyOrder(house.toString(), images + "/outdoors/a+b &c#%20 房.png");

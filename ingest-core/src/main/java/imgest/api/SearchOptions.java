@@ -10,6 +10,7 @@ public final class SearchOptions {
   private @Nullable LocalDateTime capturedFrom;
   private @Nullable LocalDateTime capturedBefore;
   private double minScore = Double.NEGATIVE_INFINITY;
+  private boolean exact;
 
   /** Takes only the rows under this folder. */
   public SearchOptions folder(Path value) {
@@ -53,5 +54,15 @@ public final class SearchOptions {
 
   public double minScore() {
     return minScore;
+  }
+
+  /** Compares the query with every row, and uses no approximate index. Slower on a large store. */
+  public SearchOptions exact(boolean value) {
+    exact = value;
+    return this;
+  }
+
+  public boolean exact() {
+    return exact;
   }
 }

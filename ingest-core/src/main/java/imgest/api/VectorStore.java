@@ -98,6 +98,16 @@ public interface VectorStore extends AutoCloseable {
   /** Returns one query that gives the rows of {@link #search}, if this store speaks SQL. */
   Optional<String> searchSql(float[] query, int k, RowFilter filter);
 
+  /** As {@link #search}, by comparing each row. A store with an approximate index overrides it. */
+  default List<Hit> searchExactly(float[] query, int k, RowFilter filter) {
+    return search(query, k, filter);
+  }
+
+  /** As {@link #searchSql}, for {@link #searchExactly}. */
+  default Optional<String> exactSearchSql(float[] query, int k, RowFilter filter) {
+    return searchSql(query, k, filter);
+  }
+
   /** Releases the store. What has not been flushed may be dropped. */
   @Override
   void close();

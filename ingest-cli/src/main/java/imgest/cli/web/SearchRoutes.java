@@ -33,10 +33,20 @@ final class SearchRoutes {
   void search(Context request) {
     Question question =
         new Question(
-            request, "text", "path", "vector", "k", "folder", "since", "until", "min_score");
+            request,
+            "text",
+            "path",
+            "vector",
+            "k",
+            "folder",
+            "since",
+            "until",
+            "min_score",
+            "exact");
     int k = question.number("k", 10, 1, MAX_HITS);
     SearchOptions options =
         new SearchOptions()
+            .exact(question.flag("exact"))
             .folder(question.path("folder").orElse(null))
             .capturedFrom(question.period("since").map(Period::start).orElse(null))
             .capturedBefore(question.period("until").map(Period::end).orElse(null));

@@ -182,6 +182,16 @@ final class DorisStore implements VectorStore {
   }
 
   @Override
+  public List<Hit> searchExactly(float[] query, int k, RowFilter filter) {
+    return search.exact(query, k, filter);
+  }
+
+  @Override
+  public Optional<String> exactSearchSql(float[] query, int k, RowFilter filter) {
+    return Optional.of(TopK.exact(table, query, k, filter).printable());
+  }
+
+  @Override
   public void close() {}
 
   private TableWriter writer() {

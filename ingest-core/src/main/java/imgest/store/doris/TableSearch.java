@@ -7,20 +7,24 @@ import imgest.api.Listener;
 import imgest.api.RowFilter;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Searches a table through its ANN index, and never returns a deleted row. Thread-safe.
  *
  * <p>Apache Doris adds a filter on the delete sign to each query of a UNIQUE KEY table, and scans
  * any segment for which a filter is left. So there the filter is turned off, and applied here.
+ *
+ * <p>An answer that shows a {@link CopyTrap} is dropped, and the table is searched exactly.
  */
 final class TableSearch {
-  /** How many rows each attempt asks for beyond k, to make up for deleted ones. */
+  /** How many rows each attempt asks for beyond those wanted, to make up for deleted ones. */
   private static final List<Integer> SPARE_ROWS = List.of(0, 100, 1000);
 
   private final Table table;
   private final QueryPort port;
   private final Listener listener;
+  private final AtomicBoolean warnedOfCopies = new AtomicBoolean();
   private volatile boolean hintRefused;
 
   TableSearch(Table table, QueryPort port, Listener listener) {
@@ -30,7 +34,27 @@ final class TableSearch {
   }
 
   List<Hit> run(float[] query, int k, RowFilter filter) {
-    if (!readsDeleted(filter)) {
+    if (!TopK.asksForIndex(table, filter)) {
+      return exact(query, k, filter);
+    }
+    List<Hit> hits = indexed(query, k + CopyTrap.RUN, filter);
+    if (!CopyTrap.showsIn(hits)) {
+      return hits.stream().limit(k).toList();
+    }
+    if (!warnedOfCopies.getAndSet(true)) {
+      listener.warning(
+          "A search met many copies of one picture, which can hide other rows from the ANN index,"
+              + " so it read the whole table. `imgest duplicates` lists the copies.");
+    }
+    return exact(query, k, filter);
+  }
+
+  List<Hit> exact(float[] query, int k, RowFilter filter) {
+    return TopK.exact(table, query, k, filter).run(port, query).hits();
+  }
+
+  private List<Hit> indexed(float[] query, int k, RowFilter filter) {
+    if (!readsDeleted()) {
       return plain(query, k, filter);
     }
     Optional<List<Hit>> hits;
@@ -53,14 +77,14 @@ final class TableSearch {
 
   /** Returns the SQL with which a search without a filter would now begin. */
   String firstSql(float[] query, int k) {
-    return (readsDeleted(RowFilter.ALL)
-            ? TopK.withDeleted(table, query, k, RowFilter.ALL)
-            : TopK.plain(table, query, k, RowFilter.ALL))
+    return (readsDeleted()
+            ? TopK.withDeleted(table, query, k + CopyTrap.RUN, RowFilter.ALL)
+            : TopK.plain(table, query, k + CopyTrap.RUN, RowFilter.ALL))
         .printable();
   }
 
-  private boolean readsDeleted(RowFilter filter) {
-    return !hintRefused && table.deleteSignHidesIndex() && TopK.asksForIndex(table, filter);
+  private boolean readsDeleted() {
+    return !hintRefused && table.deleteSignHidesIndex();
   }
 
   private List<Hit> plain(float[] query, int k, RowFilter filter) {
@@ -71,6 +95,10 @@ final class TableSearch {
   private Optional<List<Hit>> amongDeleted(float[] query, int k, RowFilter filter) {
     for (int spare : SPARE_ROWS) {
       TopK.Answer answer = TopK.withDeleted(table, query, k + spare, filter).run(port, query);
+      // A walk that is trapped among deleted copies also runs out of rows.
+      if (answer.hits().isEmpty() && answer.rows() >= CopyTrap.RUN && answer.rows() < k + spare) {
+        break;
+      }
       if (answer.hits().size() >= k || answer.rows() < k + spare) {
         return Optional.of(answer.hits().stream().limit(k).toList());
       }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A similarity query. With an index it has the one form that uses it: a single sort key, which is
@@ -40,12 +41,17 @@ record TopK(
 
   /** Returns the query in which Doris itself leaves out the deleted rows. */
   static TopK plain(Table table, float[] query, int k, RowFilter filter) {
-    return of(table, query, k, filter, false);
+    return of(table, indexFor(table, filter), query, k, filter, false);
+  }
+
+  /** Returns the query that compares each row, whatever index the table has. */
+  static TopK exact(Table table, float[] query, int k, RowFilter filter) {
+    return of(table, null, query, k, filter, false);
   }
 
   /** Returns the query that turns off Doris's filter on the delete sign, and reads the sign. */
   static TopK withDeleted(Table table, float[] query, int limit, RowFilter filter) {
-    return of(table, query, limit, filter, true);
+    return of(table, indexFor(table, filter), query, limit, filter, true);
   }
 
   /** Only imgest's own tables are sure to have the inverted indexes that a filter needs. */
@@ -53,9 +59,17 @@ record TopK(
     return table.index() != null && (filter.equals(RowFilter.ALL) || table.record() != null);
   }
 
+  private static @Nullable VectorIndex indexFor(Table table, RowFilter filter) {
+    return asksForIndex(table, filter) ? table.index() : null;
+  }
+
   private static TopK of(
-      Table table, float[] query, int k, RowFilter filter, boolean readsDeleted) {
-    VectorIndex index = asksForIndex(table, filter) ? table.index() : null;
+      Table table,
+      @Nullable VectorIndex index,
+      float[] query,
+      int k,
+      RowFilter filter,
+      boolean readsDeleted) {
     String column = Sql.name(table.vector().name());
     String literal = "'" + Sql.vector(query) + "'";
     String arguments = "(" + column + ", CAST(" + literal + " AS ARRAY<FLOAT>))";

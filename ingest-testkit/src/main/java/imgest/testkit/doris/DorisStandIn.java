@@ -147,6 +147,14 @@ public final class DorisStandIn implements AutoCloseable {
     cluster.withheldVariables().add(variable);
   }
 
+  /**
+   * From now on, a search by ANN index of a table with over 64 equal vectors finds only those. That
+   * is the worst case of Faiss's HNSW index, where most such searches end so.
+   */
+  public void letCopiesTrapSearches() {
+    cluster.searches().letCopiesTrap();
+  }
+
   /** Returns how many searches passed over their ANN index because of the delete sign's filter. */
   public int fullScans() {
     return cluster.searches().fullScans();

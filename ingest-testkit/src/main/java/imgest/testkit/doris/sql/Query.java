@@ -14,6 +14,7 @@ import imgest.testkit.doris.storage.Schema;
 import imgest.testkit.doris.storage.Table;
 import imgest.testkit.doris.storage.Values;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -26,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one SELECT: filter, sort or count, cut, then project. */
 final class Query {
+  /**
+   * In Faiss's lowest layer at 32 for max_degree. More copies than this link only to each other.
+   */
+  private static final int LINKS_OF_A_ROW = 64;
+
   private final Session session;
   private final Select select;
   private final ServerKind kind;
@@ -56,12 +62,13 @@ final class Query {
     Binder binder = new Binder(source.columns(), this::resolve);
     List<Term> sortKeys =
         select.orderBy().stream().map(key -> binder.bind(key.expression())).toList();
-    if (schema != null) {
-      new TopKRules(select, schema, session).check();
-    }
+    boolean indexed = schema != null && new TopKRules(select, schema, session).check();
     List<Row> rows = source.rows();
     if (select.where() != null) {
       rows = rows.stream().filter(binder.condition(select.where())::holds).toList();
+    }
+    if (indexed && session.cluster().searches().copiesTrap()) {
+      rows = reachedByATrappedWalk(rows, sortKeys.get(0));
     }
     List<Select.Item> items = expandStars(source.columns());
     boolean counting = items.stream().anyMatch(item -> isCount(item.expression()));
@@ -82,6 +89,17 @@ final class Query {
         columns,
         ordered.skip(select.offset()).limit(limit).map(row -> evaluate(terms, row)).toList(),
         0);
+  }
+
+  /** Returns the largest group of rows at one distance if it can trap a walk, else all rows. */
+  private static List<Row> reachedByATrappedWalk(List<Row> rows, Term distance) {
+    return rows.stream()
+        .collect(Collectors.groupingBy(row -> Optional.ofNullable(distance.of(row))))
+        .values()
+        .stream()
+        .filter(copies -> copies.size() > LINKS_OF_A_ROW)
+        .max(Comparator.comparingInt(List::size))
+        .orElse(rows);
   }
 
   private Result source() {

@@ -35,10 +35,11 @@ final class TopKRules {
     this.kind = session.cluster().kind();
   }
 
-  void check() {
+  /** Returns whether the ANN index answers the query. */
+  boolean check() {
     if (schema.annIndexes().isEmpty()
         || select.orderBy().stream().noneMatch(key -> mentionsSearch(key.expression()))) {
-      return;
+      return false;
     }
     if (select.orderBy().size() != 1) {
       throw fullScan("it has more than one sort key");
@@ -66,9 +67,12 @@ final class TopKRules {
       select.where().conjuncts().forEach(filter -> checkFilter(filter, call));
     }
     checkSearchWidth(index, (long) select.limit() + select.offset());
-    if (kind != ServerKind.BAIDU) {
-      record(schema.unique() && !session.variables().isOn("skip_delete_sign", select));
+    if (kind == ServerKind.BAIDU) {
+      return true;
     }
+    boolean fullScan = schema.unique() && !session.variables().isOn("skip_delete_sign", select);
+    record(fullScan);
+    return !fullScan;
   }
 
   private void record(boolean fullScan) {

@@ -9,9 +9,18 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Searches {
   private final AtomicInteger fullScans = new AtomicInteger();
   private final Map<String, Profile> profiles = new ConcurrentHashMap<>();
+  private volatile boolean copiesTrap;
 
   /** The profile of one query, which only its user and an administrator may read. */
   public record Profile(String user, String text) {}
+
+  public void letCopiesTrap() {
+    copiesTrap = true;
+  }
+
+  public boolean copiesTrap() {
+    return copiesTrap;
+  }
 
   public void countFullScan() {
     fullScans.incrementAndGet();
