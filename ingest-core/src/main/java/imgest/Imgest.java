@@ -2,13 +2,10 @@ package imgest;
 
 import imgest.api.Agreement;
 import imgest.api.Check;
-import imgest.api.Checklist;
 import imgest.api.Cursor;
 import imgest.api.DuplicateGroup;
-import imgest.api.ErrorCode;
 import imgest.api.ExportReport;
 import imgest.api.Hit;
-import imgest.api.ImageRow;
 import imgest.api.ImgestException;
 import imgest.api.Internal;
 import imgest.api.Location;
@@ -17,15 +14,27 @@ import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.SearchOptions;
 import imgest.api.StoreInfo;
-import imgest.api.StoreLocation;
 import imgest.api.StoreStatus;
 import imgest.api.StoredImage;
-import imgest.api.Vectors;
+import imgest.dataset.Comparison;
+import imgest.dataset.Doctor;
+import imgest.dataset.Edits;
+import imgest.dataset.LocalListing;
+import imgest.dataset.OpenStore;
+import imgest.dataset.Queries;
+import imgest.dataset.Searches;
+import imgest.dataset.StoredRows;
 import imgest.export.Export;
 import imgest.export.ExportTarget;
-import imgest.pipeline.RunLog;
+import imgest.row.Row;
+import imgest.run.Ingestion;
+import imgest.run.Wiring;
+import imgest.settings.Settings;
+import imgest.state.RunLog;
+import imgest.store.Checklist;
 import imgest.store.lucene.Duplicates;
 import imgest.store.lucene.LuceneLocation;
+import imgest.worker.Worker;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +48,7 @@ import java.util.function.Consumer;
  */
 public final class Imgest implements AutoCloseable {
   /** The most hits that one search returns. */
-  public static final int MAX_HITS = 10_000;
+  public static final int MAX_HITS = Searches.MAX_HITS;
 
   /** A cosine that tells most resized or recompressed copies from other pictures. */
   public static final double NEAR_COPY = 0.93;
@@ -166,7 +175,7 @@ public final class Imgest implements AutoCloseable {
 
   /** Returns the groups of images with the same bytes, or joined by cosines of at least this. */
   public List<DuplicateGroup> duplicates(double minScore) {
-    return Duplicates.find(store.get(), Vectors.requireCosine(minScore), settings.listener())
+    return Duplicates.find(store.get(), SearchOptions.requireCosine(minScore), settings.listener())
         .stream()
         .map(
             group ->
@@ -214,7 +223,7 @@ public final class Imgest implements AutoCloseable {
         ExportTarget.of(place, ExportTarget.IfExists.replacing(overwrite), wiring.storage());
     StoreInfo info = store.get().info();
     try (Export export = target.open(info.dimension(), info.columns());
-        Cursor<ImageRow> rows = store.get().rows("")) {
+        Cursor<Row> rows = store.get().rows("")) {
       rows.forEach(export::write);
       return new ExportReport(export.commit(), export.rows());
     }
@@ -281,12 +290,5 @@ public final class Imgest implements AutoCloseable {
   public void close() {
     store.close();
     wiring.close();
-  }
-
-  static ImgestException noStore(StoreLocation location) {
-    return new ImgestException(
-        ErrorCode.STORE_NOT_FOUND,
-        "There is no store at %s. Check --store, or create it with `imgest run FOLDER`."
-            .formatted(location.name()));
   }
 }

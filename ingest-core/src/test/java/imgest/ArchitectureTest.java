@@ -23,14 +23,22 @@ class ArchitectureTest {
           "imgest.cluster..",
           "imgest.streaming..",
           "imgest",
+          "imgest.worker..",
+          "imgest.dataset..",
+          "imgest.run..",
+          "imgest.space..",
+          "imgest.embed..",
+          "imgest.plan..",
+          "imgest.state..",
+          "imgest.settings..",
           "imgest.catalog..",
-          "imgest.pipeline..",
           "imgest.export..",
           "imgest.store..",
           "imgest.model..",
-          "imgest.image..",
+          "imgest.media..",
           "imgest.source..",
           "imgest.io..",
+          "imgest.row..",
           "imgest.api..",
           "imgest.bridge..");
 
@@ -63,10 +71,10 @@ class ArchitectureTest {
   @CsvSource({
     "ai.djl.., imgest.model..",
     "ai.djl.ndarray.., imgest.model.engine",
-    "org.apache.lucene.., imgest.store.lucene",
+    "org.apache.lucene.., imgest.store.lucene..",
     "java.sql.., imgest.store.doris..",
     "software.amazon.., imgest.source.s3",
-    "org.bytedeco.., imgest.image",
+    "org.bytedeco.., imgest.media.picture",
     "org.apache.parquet.., imgest.export"
   })
   void eachLibraryStaysInItsPackage(String library, String owner) {

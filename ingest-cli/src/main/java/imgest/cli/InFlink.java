@@ -2,12 +2,12 @@ package imgest.cli;
 
 import imgest.Imgest;
 import imgest.ImgestBuilder;
-import imgest.api.CarriedFailure;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.bridge.Bridge;
 import imgest.bridge.FlinkEngine;
 import imgest.bridge.FlinkGuest;
+import imgest.io.CarriedFailure;
 import imgest.streaming.Functions;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -5,7 +5,7 @@ import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunOrigin;
 import imgest.api.RunReport;
-import imgest.api.UserFolders;
+import imgest.io.UserFolders;
 import imgest.source.FileCalls;
 import imgest.source.Locations;
 import imgest.source.PathList;

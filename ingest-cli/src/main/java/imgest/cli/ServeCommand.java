@@ -2,7 +2,6 @@ package imgest.cli;
 
 import imgest.Imgest;
 import imgest.ImgestBuilder;
-import imgest.Worker;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.Location;
@@ -12,6 +11,7 @@ import imgest.cli.common.Fields;
 import imgest.cli.web.Gate;
 import imgest.cli.web.WebServer;
 import imgest.store.doris.Password;
+import imgest.worker.Worker;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,10 +1,10 @@
 package imgest.cli;
 
 import imgest.Imgest;
-import imgest.Wiring;
 import imgest.api.RunOptions;
 import imgest.cluster.Executor;
 import imgest.cluster.SparkIngest;
+import imgest.run.Wiring;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

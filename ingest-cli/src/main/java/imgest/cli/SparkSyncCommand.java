@@ -2,10 +2,10 @@ package imgest.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import imgest.api.UserFolders;
 import imgest.cli.common.Fields;
 import imgest.cluster.SyncSettings;
 import imgest.cluster.TableSync;
+import imgest.io.UserFolders;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

@@ -8,7 +8,7 @@ import imgest.api.StoreInfo;
 import imgest.api.StoreStatus;
 import imgest.api.VectorSpace;
 import imgest.cli.common.Fields;
-import imgest.pipeline.RunLog;
+import imgest.state.RunLog;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,14 +3,14 @@ package imgest.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import imgest.Imgest;
-import imgest.Ingestion;
-import imgest.Wiring;
-import imgest.api.ImageSource;
 import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
-import imgest.pipeline.RunRecorder;
+import imgest.run.Ingestion;
+import imgest.run.Wiring;
 import imgest.source.ForwardingSource;
+import imgest.source.Source;
+import imgest.state.RunRecorder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -70,7 +70,7 @@ class BlockedReadsTest extends CliTestBase {
     Wiring wiring =
         Imgest.builder().environment(environment).store(environment.get("IMGEST_STORE")).wiring();
     RunOptions options = new RunOptions().prune(true);
-    ImageSource source =
+    Source source =
         new ForwardingSource(wiring.source(List.of(Location.of(images)), options)) {
           @Override
           public byte[] read(String path, long maxBytes) {

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import imgest.api.ModelApi;
-import imgest.api.Vectors;
+import imgest.row.Vectors;
 import imgest.testkit.doris.sql.Result;
 import java.awt.image.BufferedImage;
 import java.io.IOException;

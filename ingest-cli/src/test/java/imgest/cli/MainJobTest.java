@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import imgest.api.Vectors;
+import imgest.row.Vectors;
 import imgest.testkit.doris.DorisStandIn;
 import imgest.testkit.doris.ServerKind;
 import java.io.IOException;

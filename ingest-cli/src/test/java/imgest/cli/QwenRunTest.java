@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import imgest.api.Vectors;
+import imgest.row.Vectors;
 import imgest.testkit.WideCheckpoint;
 import imgest.testkit.doris.sql.Result;
 import java.awt.image.BufferedImage;

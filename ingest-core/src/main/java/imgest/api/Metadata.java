@@ -65,24 +65,4 @@ public record Metadata(
       case EMBEDDING_MODEL -> embeddingModel;
     };
   }
-
-  /** Returns these facts about a picture, for another file that holds it. */
-  @Internal
-  public Metadata ofFile(FileStamp stamp, String hash) {
-    return new Metadata(
-        stamp.size(),
-        stamp.modifiedMillis(),
-        hash,
-        imageWidth,
-        imageHeight,
-        imageFormat,
-        capturedAt,
-        embeddingModel);
-  }
-
-  /** Returns the size and time of the file when it was embedded, if the row records both. */
-  @Internal
-  public @Nullable FileStamp stamp() {
-    return fileSize == null || fileMtimeMs == null ? null : new FileStamp(fileSize, fileMtimeMs);
-  }
 }

@@ -31,7 +31,7 @@ public final class RunOptions implements Cloneable {
   private long maxPixels = 250_000_000;
   private long maxFileBytes = DEFAULT_MAX_FILE_BYTES;
   private @Nullable List<Location> listed;
-  private Consumer<ImageRow> written = row -> {};
+  private Consumer<Object> written = row -> {};
   private BooleanSupplier stopWhen = () -> false;
 
   /** Takes only files that match one of the globs given here. */
@@ -156,13 +156,13 @@ public final class RunOptions implements Cloneable {
 
   /** Hears of each row that the store is given, before it has confirmed it. */
   @Internal
-  public RunOptions written(Consumer<ImageRow> value) {
+  public RunOptions written(Consumer<Object> value) {
     written = value;
     return this;
   }
 
   @Internal
-  public Consumer<ImageRow> written() {
+  public Consumer<Object> written() {
     return written;
   }
 

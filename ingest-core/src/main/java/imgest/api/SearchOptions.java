@@ -48,7 +48,7 @@ public final class SearchOptions {
 
   /** Leaves out hits with a lower cosine. */
   public SearchOptions minScore(double value) {
-    minScore = Vectors.requireCosine(value);
+    minScore = requireCosine(value);
     return this;
   }
 
@@ -64,5 +64,16 @@ public final class SearchOptions {
 
   public boolean exact() {
     return exact;
+  }
+
+  /** Returns the value of {@code --min-score}, if a cosine can have it. */
+  @Internal
+  public static double requireCosine(double value) {
+    if (!(value >= -1 && value <= 1)) {
+      throw new ImgestException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Cannot use --min-score %s. Give a cosine from -1 to 1.".formatted(value));
+    }
+    return value;
   }
 }

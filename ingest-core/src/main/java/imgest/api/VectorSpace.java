@@ -1,5 +1,7 @@
 package imgest.api;
 
+import imgest.model.Fingerprint;
+
 /**
  * What makes vectors comparable with one another.
  *

@@ -1,11 +1,11 @@
 package imgest.catalog;
 
 import imgest.api.Check;
-import imgest.api.Checklist;
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
+import imgest.store.Checklist;
 import imgest.store.doris.Cluster;
 import imgest.store.doris.DorisAddress;
 import imgest.store.doris.DorisClient;

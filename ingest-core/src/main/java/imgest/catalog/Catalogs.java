@@ -2,7 +2,7 @@ package imgest.catalog;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
-import imgest.api.UserFolders;
+import imgest.io.UserFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

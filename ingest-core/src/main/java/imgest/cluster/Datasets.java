@@ -1,7 +1,7 @@
 package imgest.cluster;
 
 import imgest.bridge.SparkEngine;
-import imgest.pipeline.PathSet;
+import imgest.plan.PathSet;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -14,16 +14,16 @@ record Datasets(SparkEngine engine, BooleanSupplier stopped) {
     private static final long serialVersionUID = 1L;
   }
 
-  Object of(List<Item> items, long partitions) {
+  Object of(List<Element> items, long partitions) {
     return engine.of(
-        items.stream().map(Item::cells).toList(), Math.toIntExact(Math.max(1, partitions)));
+        items.stream().map(Element::cells).toList(), Math.toIntExact(Math.max(1, partitions)));
   }
 
-  Object map(Object dataset, Step step) {
+  Object map(Object dataset, PartitionStep step) {
     return engine.map(dataset, SerializationUtils.serialize(step));
   }
 
-  Object select(Object dataset, Item.Kind kind) {
+  Object select(Object dataset, Element.Kind kind) {
     return engine.select(dataset, kind.name());
   }
 
@@ -39,16 +39,16 @@ record Datasets(SparkEngine engine, BooleanSupplier stopped) {
     Findings all = new Findings();
     Consumer<Findings> each = listener.andThen(all::add);
     if (!engine.run(
-        select(dataset, Item.Kind.FINDINGS),
-        cells -> each.accept(new Item(cells).findings()),
+        select(dataset, Element.Kind.FINDINGS),
+        cells -> each.accept(new Element(cells).findings()),
         stopped)) {
       throw new Stopped();
     }
     return all;
   }
 
-  Iterable<Item> stream(Object dataset, Item.Kind kind) {
-    return () -> Executor.mapped(engine.stream(select(dataset, kind)), Item::new);
+  Iterable<Element> stream(Object dataset, Element.Kind kind) {
+    return () -> Executor.mapped(engine.stream(select(dataset, kind)), Element::new);
   }
 
   PathSet missing(Object dataset, long size) {
@@ -56,7 +56,8 @@ record Datasets(SparkEngine engine, BooleanSupplier stopped) {
         size,
         size == 0
             ? List.of()
-            : () -> Executor.mapped(stream(dataset, Item.Kind.MISSING).iterator(), Item::key));
+            : () ->
+                Executor.mapped(stream(dataset, Element.Kind.MISSING).iterator(), Element::key));
   }
 
   /** Returns a number of tasks that fills whole waves, with at most so many items in each. */

@@ -1,9 +1,6 @@
 package imgest.cluster;
 
-import imgest.Ingestion;
-import imgest.Wiring;
 import imgest.api.ErrorCode;
-import imgest.api.ImageRow;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.MetadataColumn;
@@ -12,12 +9,15 @@ import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.api.StoreInfo;
 import imgest.api.VectorSpace;
-import imgest.api.VectorStore;
-import imgest.pipeline.Coordination;
-import imgest.pipeline.PathSet;
-import imgest.pipeline.RunRecorder;
+import imgest.plan.PathSet;
+import imgest.row.Row;
+import imgest.run.Coordination;
+import imgest.run.Ingestion;
+import imgest.run.Wiring;
 import imgest.source.Roots;
+import imgest.state.RunRecorder;
 import imgest.store.StoreRecord;
+import imgest.store.VectorStore;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +66,7 @@ final class Driver {
   }
 
   RunReport run() {
-    Exporting export = new Exporting(options, job.runId(), wiring.storage());
+    JobExport export = new JobExport(options, job.runId(), wiring.storage());
     ingestion.existing().ifPresent(this::check);
     try {
       Survey survey = new Survey(job, datasets, this::hear);
@@ -77,20 +77,20 @@ final class Driver {
               stored(survey),
               options.retryFailed() ? Map.of() : ingestion.state().defects(options));
       Findings scan = listed.findings();
-      long missing = compared.findings().items(Item.Kind.MISSING);
+      long missing = compared.findings().items(Element.Kind.MISSING);
       run.scanned(
           compared.findings().rowsByRoot.keySet(),
           scan.witnesses,
           scan.emptyFolders,
           scan.danglingLinks,
           datasets.missing(compared.items(), missing));
-      long files = compared.findings().items(Item.Kind.FILE);
+      long files = compared.findings().items(Element.Kind.FILE);
       if (options.dryRun()) {
-        datasets.stream(compared.items(), Item.Kind.FILE)
+        datasets.stream(compared.items(), Element.Kind.FILE)
             .forEach(file -> listener.planned(file.key(), file.remark()));
         run.add(Map.of(Count.PLANNED, files), Map.of(), Map.of());
       } else if (files > 0) {
-        embed(datasets.select(compared.items(), Item.Kind.FILE), files, export);
+        embed(datasets.select(compared.items(), Element.Kind.FILE), files, export);
       }
       prune(compared, missing);
     } catch (Datasets.Stopped e) {
@@ -141,7 +141,7 @@ final class Driver {
     task.failedBefore.forEach(run::failedBefore);
   }
 
-  private void embed(Object planned, long files, Exporting export) {
+  private void embed(Object planned, long files, JobExport export) {
     VectorSpace space = ingestion.prepare().space();
     VectorStore store = ingestion.writable();
     check(store);
@@ -156,7 +156,7 @@ final class Driver {
     Object embedded =
         datasets.map(
             spread,
-            new Embedding(
+            new EmbedStep(
                 job,
                 record,
                 store.info().columns(),
@@ -181,17 +181,19 @@ final class Driver {
           hear(task);
           run.advance(0, done);
         });
-    Iterable<ImageRow> rows =
-        () -> Executor.mapped(datasets.stream(results, Item.Kind.ROW).iterator(), Item::row);
+    Iterable<Row> rows =
+        () -> Executor.mapped(datasets.stream(results, Element.Kind.ROW).iterator(), Element::row);
     export.take(rows);
     if (iceberg != null) {
-      iceberg.upsert(datasets.select(results, Item.Kind.ROW));
+      iceberg.upsert(datasets.select(results, Element.Kind.ROW));
     } else if (writesHere) {
       rows.forEach(row -> store.upsert(List.of(row)));
       store.flush();
     } else if (store.keepsDuplicates()) {
       long repaired =
-          datasets.run(datasets.map(spread, new Repairing(job)), task -> {}).items(Item.Kind.ROW);
+          datasets
+              .run(datasets.map(spread, new RemoveDoublesStep(job)), task -> {})
+              .items(Element.Kind.ROW);
       if (repaired > 0) {
         listener.notice(
             "Repaired " + repaired + " paths that a retried task had left with several rows");
@@ -207,17 +209,19 @@ final class Driver {
             .engine()
             .keep(
                 datasets.map(
-                    datasets.route(datasets.select(compared.items(), Item.Kind.MISSING), routing),
-                    new Confirming(job)));
+                    datasets.route(
+                        datasets.select(compared.items(), Element.Kind.MISSING), routing),
+                    new ConfirmGoneStep(job)));
     long rows = compared.findings().rowsByRoot.values().stream().mapToLong(count -> count).sum();
     Optional<PathSet> doomed =
         run.conclude(
             missing,
-            () -> datasets.missing(gone, datasets.run(gone, task -> {}).items(Item.Kind.MISSING)),
+            () ->
+                datasets.missing(gone, datasets.run(gone, task -> {}).items(Element.Kind.MISSING)),
             rows,
             ingestion.existing());
     if (doomed.isPresent() && iceberg != null) {
-      iceberg.delete(datasets.select(gone, Item.Kind.MISSING));
+      iceberg.delete(datasets.select(gone, Element.Kind.MISSING));
       run.deleted(doomed.get().size());
     } else if (doomed.isPresent()) {
       run.delete(doomed.get(), ingestion.writable());

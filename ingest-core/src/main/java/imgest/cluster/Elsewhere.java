@@ -2,17 +2,17 @@ package imgest.cluster;
 
 import imgest.api.Cursor;
 import imgest.api.Hit;
-import imgest.api.ImageRow;
 import imgest.api.MetadataColumn;
-import imgest.api.RowFilter;
 import imgest.api.StoreInfo;
-import imgest.api.StoreLocation;
 import imgest.api.StoredImage;
 import imgest.api.VectorSpace;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
-import imgest.store.Lookahead;
+import imgest.row.Lookahead;
+import imgest.row.Row;
+import imgest.row.RowFilter;
+import imgest.row.Vectors;
+import imgest.store.StoreLocation;
 import imgest.store.StoreRecord;
+import imgest.store.VectorStore;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -55,12 +55,12 @@ class Elsewhere implements StoreLocation {
 
   private record NoRows(StoreInfo info) implements VectorStore {
     @Override
-    public Optional<String> refusal(ImageRow row) {
+    public Optional<String> refusal(Row row) {
       return Vectors.defect(row.vector(), info.dimension());
     }
 
     @Override
-    public void upsert(List<ImageRow> rows) {}
+    public void upsert(List<Row> rows) {}
 
     @Override
     public void delete(Collection<String> paths) {}
@@ -89,7 +89,7 @@ class Elsewhere implements StoreLocation {
     }
 
     @Override
-    public Cursor<ImageRow> rows(String prefix) {
+    public Cursor<Row> rows(String prefix) {
       return none();
     }
 
@@ -111,7 +111,7 @@ class Elsewhere implements StoreLocation {
     }
 
     @Override
-    public List<ImageRow> rowsAt(Collection<String> paths) {
+    public List<Row> rowsAt(Collection<String> paths) {
       return List.of();
     }
 

@@ -1,18 +1,18 @@
 package imgest.cluster;
 
 import imgest.ImgestBuilder;
-import imgest.Ingestion;
-import imgest.Wiring;
-import imgest.api.CarriedFailure;
 import imgest.api.DorisOptions;
 import imgest.api.RunOptions;
-import imgest.api.StoreLocation;
-import imgest.api.VectorStore;
+import imgest.io.CarriedFailure;
+import imgest.run.Ingestion;
+import imgest.run.Wiring;
 import imgest.source.FileNames;
 import imgest.source.Locations;
 import imgest.source.Roots;
 import imgest.source.Storage;
+import imgest.store.StoreLocation;
 import imgest.store.StoreRecord;
+import imgest.store.VectorStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -58,7 +58,7 @@ public final class Executor {
     Setup read(List<String> arguments, Map<String, String> environment);
   }
 
-  private Executor(Job job, Step.Task task) {
+  private Executor(Job job, PartitionStep.Task task) {
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.putAll(job.variables());
     this.job = job;
@@ -79,7 +79,7 @@ public final class Executor {
     this.roots = reading.source(job.roots().stream().map(Locations::of).toList(), options);
   }
 
-  static Executor of(Job job, Step.Task task) {
+  static Executor of(Job job, PartitionStep.Task task) {
     return BY_JOB.computeIfAbsent(job.runId(), id -> new Executor(job, task));
   }
 
@@ -91,13 +91,13 @@ public final class Executor {
       int cores,
       BooleanSupplier ended,
       Commands commands) {
-    Iterator<Item> results =
+    Iterator<Element> results =
         CarriedFailure.during(
             () ->
-                SerializationUtils.<Step>deserialize(step)
+                SerializationUtils.<PartitionStep>deserialize(step)
                     .apply(
-                        mapped(items, Item::new),
-                        new Step.Task(partition, cores, ended, commands)));
+                        mapped(items, Element::new),
+                        new PartitionStep.Task(partition, cores, ended, commands)));
     return new Iterator<>() {
       @Override
       public boolean hasNext() {

@@ -2,7 +2,7 @@ package imgest.cluster;
 
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
-import imgest.pipeline.KnownFailure;
+import imgest.state.KnownFailure;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -22,7 +22,7 @@ final class Findings implements Serializable {
   final Map<RunReport.Stage, Double> seconds = new EnumMap<>(RunReport.Stage.class);
 
   /** How many items of each kind the task gave. */
-  final Map<Item.Kind, Long> items = new EnumMap<>(Item.Kind.class);
+  final Map<Element.Kind, Long> items = new EnumMap<>(Element.Kind.class);
 
   /** Keys picked at random, each with how many files it stands for. */
   final Map<String, Double> sample = new HashMap<>();
@@ -35,7 +35,7 @@ final class Findings implements Serializable {
   final List<KnownFailure> failed = new ArrayList<>();
   final List<KnownFailure> failedBefore = new ArrayList<>();
 
-  long items(Item.Kind kind) {
+  long items(Element.Kind kind) {
     return items.getOrDefault(kind, 0L);
   }
 

@@ -4,10 +4,10 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
 import imgest.api.VectorSpace;
-import imgest.api.VectorStore;
 import imgest.bridge.IcebergTables;
 import imgest.bridge.SparkEngine;
 import imgest.store.StoreRecord;
+import imgest.store.VectorStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -102,7 +102,7 @@ final class IcebergTarget extends Elsewhere {
             MetadataColumn.KEY,
             MetadataColumn.FILE_SIZE.columnName(),
             MetadataColumn.FILE_MTIME_MS.columnName()),
-        Item.Kind.STORED.name());
+        Element.Kind.STORED.name());
   }
 
   void upsert(Object rows) {

@@ -3,7 +3,7 @@ package imgest.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import imgest.api.StoredImage;
-import imgest.api.VectorStore;
+import imgest.store.VectorStore;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,7 +21,7 @@ import java.util.function.Predicate;
  *
  * @param bounds the last key of each range but the last, or none to go by a hash
  */
-record Routing(int partitions, List<String> bounds) implements Step {
+record Routing(int partitions, List<String> bounds) implements PartitionStep {
   /** How both kinds of store sort their keys. */
   static final Comparator<String> UTF8_ORDER =
       Comparator.comparing(key -> key.getBytes(UTF_8), Arrays::compareUnsigned);
@@ -46,7 +46,7 @@ record Routing(int partitions, List<String> bounds) implements Step {
   }
 
   @Override
-  public Iterator<Item> apply(Iterator<Item> items, Task task) {
+  public Iterator<Element> apply(Iterator<Element> items, Task task) {
     return Executor.mapped(items, item -> item.in(partitionOf(item.key())));
   }
 

@@ -1,11 +1,11 @@
 package imgest.cluster;
 
-import imgest.api.CarriedFailure;
 import imgest.api.ErrorCode;
-import imgest.api.ForeignMessage;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.bridge.SparkEngine;
+import imgest.io.CarriedFailure;
+import imgest.io.ForeignMessage;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;

@@ -1,8 +1,6 @@
 package imgest.cluster;
 
 import imgest.ImgestBuilder;
-import imgest.Ingestion;
-import imgest.Wiring;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
@@ -10,10 +8,12 @@ import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.bridge.IcebergTables;
 import imgest.bridge.SparkEngine;
-import imgest.pipeline.RunRecorder;
+import imgest.run.Ingestion;
+import imgest.run.Wiring;
 import imgest.source.FileNames;
 import imgest.source.Locations;
 import imgest.source.Roots;
+import imgest.state.RunRecorder;
 import imgest.store.doris.DorisLocation;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package imgest.cluster;
 
-import imgest.pipeline.KnownFailure;
 import imgest.source.Roots;
+import imgest.state.KnownFailure;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,29 +20,29 @@ record Survey(Job job, Datasets datasets, Consumer<Findings> listener) {
 
   Result list(Roots roots) {
     Findings all = new Findings();
-    List<Item> named = new ArrayList<>();
+    List<Element> named = new ArrayList<>();
     try {
-      Listing.scan(roots.namedOnly(), List.of(), Item.NAMED, named::add, all);
+      ListStep.scan(roots.namedOnly(), List.of(), Element.NAMED, named::add, all);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Datasets.Stopped();
     }
     listener.accept(all);
-    all.items.put(Item.Kind.FILE, (long) named.size());
+    all.items.put(Element.Kind.FILE, (long) named.size());
     Object files = datasets.of(named, named.size() / FOLDERS_A_TASK);
     Object folders =
         datasets.of(
-            job.roots().stream().map(root -> Item.of(Item.Kind.FOLDER, root)).toList(),
+            job.roots().stream().map(root -> Element.of(Element.Kind.FOLDER, root)).toList(),
             job.roots().size());
     for (long count = job.roots().size(); count > 0; ) {
-      Object level = datasets.engine().keep(datasets.map(folders, new Listing(job)));
+      Object level = datasets.engine().keep(datasets.map(folders, new ListStep(job)));
       Findings found = datasets.run(level, listener);
       all.add(found);
-      files = datasets.engine().union(files, datasets.select(level, Item.Kind.FILE));
-      count = found.items(Item.Kind.FOLDER);
+      files = datasets.engine().union(files, datasets.select(level, Element.Kind.FILE));
+      count = found.items(Element.Kind.FOLDER);
       folders =
           datasets.route(
-              datasets.select(level, Item.Kind.FOLDER),
+              datasets.select(level, Element.Kind.FOLDER),
               Routing.byHash(datasets.tasks(count, FOLDERS_A_TASK, 1, 2)));
     }
     return new Result(files, all);
@@ -53,8 +53,8 @@ record Survey(Job job, Datasets datasets, Consumer<Findings> listener) {
     Object kept =
         datasets
             .engine()
-            .keep(datasets.map(rows, new Sifting(job, new HashSet<>(roots.namedFiles()))));
-    return new Result(datasets.select(kept, Item.Kind.STORED), datasets.run(kept, listener));
+            .keep(datasets.map(rows, new SelectRowsStep(job, new HashSet<>(roots.namedFiles()))));
+    return new Result(datasets.select(kept, Element.Kind.STORED), datasets.run(kept, listener));
   }
 
   /**
@@ -62,8 +62,8 @@ record Survey(Job job, Datasets datasets, Consumer<Findings> listener) {
    */
   Result compare(Result listed, Optional<Result> stored, Map<String, KnownFailure> defects) {
     long items =
-        listed.findings().items(Item.Kind.FILE)
-            + stored.map(rows -> rows.findings().items(Item.Kind.STORED)).orElse(0L);
+        listed.findings().items(Element.Kind.FILE)
+            + stored.map(rows -> rows.findings().items(Element.Kind.STORED)).orElse(0L);
     long tasks = datasets.tasks(items, FILES_A_TASK, FEWEST_FILES_A_TASK, 1);
     Routing routing =
         stored.isPresent()
@@ -73,7 +73,7 @@ record Survey(Job job, Datasets datasets, Consumer<Findings> listener) {
         stored
             .map(rows -> datasets.engine().union(listed.items(), rows.items()))
             .orElse(listed.items());
-    Comparing step = new Comparing(job, stored.isPresent() ? null : routing, defects);
+    PlanStep step = new PlanStep(job, stored.isPresent() ? null : routing, defects);
     Object compared = datasets.engine().keep(datasets.map(datasets.route(both, routing), step));
     return new Result(compared, datasets.run(compared, listener));
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record BucketDestination(
     InBucket location, @Nullable FileFormat format, IfExists ifExists, Storage storage)
-    implements Destination {
+    implements ExportDestination {
   @Override
   public BucketDestination forRun(String runId) {
     return format == null
@@ -32,7 +32,7 @@ record BucketDestination(
   }
 
   /** Names the files, and writes them. */
-  private Destination local() {
+  private ExportDestination local() {
     return format == null
         ? new FolderDestination(Path.of(""), ifExists, FolderDestination.PART_BYTES)
         : new FileDestination(Path.of(name()), format, ifExists);

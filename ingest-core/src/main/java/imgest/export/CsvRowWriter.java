@@ -3,8 +3,8 @@ package imgest.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import imgest.api.ImageRow;
 import imgest.api.MetadataColumn;
+import imgest.row.Row;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -35,7 +35,7 @@ final class CsvRowWriter implements RowWriter {
   }
 
   @Override
-  public void write(ImageRow row) throws IOException {
+  public void write(Row row) throws IOException {
     csv.print(neutralised(row.path()));
     csv.print(jsonArray(row.vector()));
     for (MetadataColumn column : columns) {

@@ -1,9 +1,9 @@
 package imgest.export;
 
-import imgest.api.ImageRow;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.MetadataColumn;
+import imgest.row.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -14,21 +14,21 @@ import org.slf4j.LoggerFactory;
  * ImgestException} has discarded the export. Threads may share an instance.
  */
 public final class Export implements AutoCloseable {
-  private final Destination destination;
+  private final ExportDestination destination;
   private final Staging staging;
   private final RowWriter writer;
   private final int dimension;
   private long rows;
   private boolean closed;
 
-  private Export(Destination destination, Staging staging, RowWriter writer, int dimension) {
+  private Export(ExportDestination destination, Staging staging, RowWriter writer, int dimension) {
     this.destination = destination;
     this.staging = staging;
     this.writer = writer;
     this.dimension = dimension;
   }
 
-  static Export start(Destination destination, int dimension, List<MetadataColumn> columns)
+  static Export start(ExportDestination destination, int dimension, List<MetadataColumn> columns)
       throws IOException {
     if (dimension < 0) {
       throw new IllegalArgumentException("The dimension is negative: " + dimension);
@@ -43,7 +43,7 @@ public final class Export implements AutoCloseable {
     }
   }
 
-  public synchronized void write(ImageRow row) {
+  public synchronized void write(Row row) {
     orDiscard(
         () -> {
           if (row.vector().length != dimension) {

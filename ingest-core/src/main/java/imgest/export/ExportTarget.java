@@ -26,9 +26,9 @@ public final class ExportTarget {
     }
   }
 
-  private final Destination destination;
+  private final ExportDestination destination;
 
-  private ExportTarget(Destination destination) {
+  private ExportTarget(ExportDestination destination) {
     this.destination = destination;
     destination.checkUsable();
   }
@@ -38,7 +38,7 @@ public final class ExportTarget {
     Path absolute = path.toAbsolutePath();
     return new ExportTarget(
         FileFormat.of(Location.of(absolute))
-            .<Destination>map(format -> new FileDestination(absolute, format, ifExists))
+            .<ExportDestination>map(format -> new FileDestination(absolute, format, ifExists))
             .orElseGet(
                 () -> new FolderDestination(absolute, ifExists, FolderDestination.PART_BYTES)));
   }

@@ -13,7 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One file, {@code NAME.ext}, and the JSON files that go beside it. */
-record FileDestination(Path path, FileFormat format, IfExists ifExists) implements Destination {
+record FileDestination(Path path, FileFormat format, IfExists ifExists)
+    implements ExportDestination {
   @Override
   public Location location() {
     return Location.of(path);

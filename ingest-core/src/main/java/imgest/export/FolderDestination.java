@@ -17,7 +17,8 @@ import java.util.List;
  * A folder of Parquet parts. A new folder appears in one rename. An existing one may be a mount
  * point or hold the user's files, so it stays, and the parts move in one by one.
  */
-record FolderDestination(Path path, IfExists ifExists, long partBytes) implements Destination {
+record FolderDestination(Path path, IfExists ifExists, long partBytes)
+    implements ExportDestination {
   static final long PART_BYTES = 512L << 20;
   static final String REPORT = "_report.json";
 

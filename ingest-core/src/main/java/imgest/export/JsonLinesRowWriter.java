@@ -1,8 +1,8 @@
 package imgest.export;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import imgest.api.ImageRow;
 import imgest.api.MetadataColumn;
+import imgest.row.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ final class JsonLinesRowWriter implements RowWriter {
   }
 
   @Override
-  public void write(ImageRow row) throws IOException {
+  public void write(Row row) throws IOException {
     json.writeStartObject();
     json.writeStringField(MetadataColumn.KEY, row.path());
     json.writeFieldName(MetadataColumn.VECTOR);

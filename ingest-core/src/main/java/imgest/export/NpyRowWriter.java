@@ -4,7 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import imgest.api.ImageRow;
+import imgest.row.Row;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -37,7 +37,7 @@ final class NpyRowWriter implements RowWriter {
   }
 
   @Override
-  public void write(ImageRow row) throws IOException {
+  public void write(Row row) throws IOException {
     rowBytes.asFloatBuffer().put(row.vector());
     matrix.write(rowBytes.array());
     paths.writeString(row.path());

@@ -2,8 +2,8 @@ package imgest.export;
 
 import static java.time.temporal.ChronoField.MICRO_OF_SECOND;
 
-import imgest.api.ImageRow;
 import imgest.api.MetadataColumn;
+import imgest.row.Row;
 import java.io.IOException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -54,7 +54,7 @@ final class ParquetRowGroup {
     this.writers = schema.getColumns().stream().map(store::getColumnWriter).toList();
   }
 
-  void add(ImageRow row) {
+  void add(Row row) {
     writers.get(0).write(Binary.fromString(row.path()), NEW_ROW, REQUIRED);
     ColumnWriter vectorWriter = writers.get(1);
     float[] vector = row.vector();

@@ -1,7 +1,7 @@
 package imgest.export;
 
-import imgest.api.ImageRow;
 import imgest.api.MetadataColumn;
+import imgest.row.Row;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +38,7 @@ final class ParquetRowWriter implements RowWriter {
   }
 
   @Override
-  public void write(ImageRow row) throws IOException {
+  public void write(Row row) throws IOException {
     group.add(row);
     if (group.size() >= ROW_GROUP_BYTES) {
       group.flushTo(file);

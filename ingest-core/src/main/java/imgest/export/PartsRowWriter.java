@@ -1,7 +1,7 @@
 package imgest.export;
 
-import imgest.api.ImageRow;
 import imgest.api.MetadataColumn;
+import imgest.row.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ final class PartsRowWriter implements RowWriter {
   }
 
   @Override
-  public void write(ImageRow row) throws IOException {
+  public void write(Row row) throws IOException {
     if (part.size() >= partBytes) {
       part.finish();
       part.close();

@@ -1,7 +1,6 @@
 package imgest.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import imgest.api.Encoder;
 import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;

@@ -1,12 +1,10 @@
 package imgest.model;
 
-import imgest.api.Encoder;
 import imgest.api.Engine;
-import imgest.api.Framing;
-import imgest.api.Pixels;
 import imgest.api.Precision;
 import imgest.api.VectorSpace;
-import imgest.api.Vectors;
+import imgest.media.Framing;
+import imgest.media.Pixels;
 import imgest.model.arch.Architecture;
 import imgest.model.arch.TextTower;
 import imgest.model.arch.Tower;
@@ -15,6 +13,7 @@ import imgest.model.engine.CompiledRunner;
 import imgest.model.engine.EagerEngine;
 import imgest.model.engine.Processor;
 import imgest.model.engine.Runner;
+import imgest.row.Vectors;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

@@ -1,8 +1,7 @@
 package imgest.model;
 
-import imgest.api.Encoder;
 import imgest.api.VectorSpace;
-import imgest.api.Vectors;
+import imgest.row.Vectors;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,12 +1,11 @@
 package imgest.model;
 
-import imgest.api.Encoder;
 import imgest.api.ErrorCode;
-import imgest.api.Framing;
 import imgest.api.ImgestException;
 import imgest.api.ModelApi;
-import imgest.api.Pixels;
 import imgest.api.VectorSpace;
+import imgest.media.Framing;
+import imgest.media.Pixels;
 import imgest.model.remote.EmbeddingCalls;
 import imgest.model.remote.Png;
 import imgest.model.remote.TestCards;

@@ -1,17 +1,15 @@
 package imgest.model;
 
-import imgest.api.Encoder;
-import imgest.api.Fingerprint;
 import imgest.api.Listener;
 import imgest.api.ModelApi;
 import imgest.api.VectorSpace;
-import imgest.api.Vectors;
 import imgest.model.remote.EmbeddingCalls;
 import imgest.model.remote.Endpoint;
 import imgest.model.remote.Png;
 import imgest.model.remote.ServedModel;
 import imgest.model.remote.TestCards;
 import imgest.model.remote.TextProbe;
+import imgest.row.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package imgest.model;
 
-import imgest.api.Encoder;
 import imgest.model.engine.Processor;
 import java.util.Optional;
 

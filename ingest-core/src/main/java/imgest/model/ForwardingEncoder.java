@@ -1,9 +1,8 @@
 package imgest.model;
 
-import imgest.api.Encoder;
-import imgest.api.Framing;
-import imgest.api.Pixels;
 import imgest.api.VectorSpace;
+import imgest.media.Framing;
+import imgest.media.Pixels;
 import java.util.List;
 
 /** The base of an encoder that changes a part of what another does. */

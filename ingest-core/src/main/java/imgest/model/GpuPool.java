@@ -1,6 +1,5 @@
 package imgest.model;
 
-import imgest.api.Encoder;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;

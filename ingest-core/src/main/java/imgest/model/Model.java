@@ -1,6 +1,5 @@
 package imgest.model;
 
-import imgest.api.Encoder;
 import imgest.api.Engine;
 import imgest.api.Precision;
 import imgest.api.VectorSpace;

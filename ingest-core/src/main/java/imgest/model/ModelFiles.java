@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.api.ImgestException;
-import imgest.api.Sha256;
+import imgest.io.Sha256;
 import imgest.model.arch.CheckpointException;
 import imgest.model.hub.Snapshot;
 import java.io.IOException;

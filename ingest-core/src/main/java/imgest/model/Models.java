@@ -6,7 +6,7 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.ModelInfo;
-import imgest.api.UserFolders;
+import imgest.io.UserFolders;
 import imgest.model.engine.Gpus;
 import imgest.model.hub.ModelHub;
 import imgest.model.hub.Snapshot;

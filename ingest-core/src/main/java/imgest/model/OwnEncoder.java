@@ -1,14 +1,13 @@
 package imgest.model;
 
 import ai.djl.huggingface.tokenizers.HuggingFaceTokenizer;
-import imgest.api.Encoder;
-import imgest.api.Framing;
-import imgest.api.Pixels;
 import imgest.api.VectorSpace;
-import imgest.api.Vectors;
+import imgest.media.Framing;
+import imgest.media.Pixels;
 import imgest.model.arch.CheckpointException;
 import imgest.model.engine.ExportedModel;
 import imgest.model.engine.Processor;
+import imgest.row.Vectors;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -1,11 +1,10 @@
 package imgest.model;
 
-import imgest.api.Encoder;
 import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Precision;
-import imgest.api.Sha256;
+import imgest.io.Sha256;
 import imgest.model.engine.ExportedModel;
 import imgest.model.engine.ExternalWeights;
 import imgest.model.engine.Processor;

@@ -1,7 +1,7 @@
 package imgest.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import imgest.api.Framing;
+import imgest.media.Framing;
 import imgest.model.arch.CheckpointException;
 import java.util.List;
 import java.util.Locale;

@@ -1,11 +1,11 @@
 package imgest.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import imgest.api.Framing;
-import imgest.api.Framing.Filter;
-import imgest.api.Framing.Span;
-import imgest.api.Pixels;
-import imgest.api.Sha256;
+import imgest.io.Sha256;
+import imgest.media.Framing;
+import imgest.media.Framing.Filter;
+import imgest.media.Framing.Span;
+import imgest.media.Pixels;
 import imgest.model.arch.CheckpointException;
 import java.util.List;
 import java.util.Locale;

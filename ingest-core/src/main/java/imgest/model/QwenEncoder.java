@@ -1,15 +1,14 @@
 package imgest.model;
 
-import imgest.api.Encoder;
-import imgest.api.Framing;
-import imgest.api.Pixels;
 import imgest.api.VectorSpace;
-import imgest.api.Vectors;
+import imgest.media.Framing;
+import imgest.media.Pixels;
 import imgest.model.arch.Computation;
 import imgest.model.arch.QwenNetwork;
 import imgest.model.engine.EagerEngine;
 import imgest.model.engine.OutOfDeviceMemory;
 import imgest.model.engine.Processor;
+import imgest.row.Vectors;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,9 @@
 package imgest.model;
 
-import imgest.api.Encoder;
 import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
-import imgest.api.Sha256;
+import imgest.io.Sha256;
 import imgest.model.arch.Qwen3Vl;
 import imgest.model.arch.QwenNetwork;
 import imgest.model.engine.Processor;

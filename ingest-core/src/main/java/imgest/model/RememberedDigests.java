@@ -2,8 +2,8 @@ package imgest.model;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import imgest.api.Sha256;
 import imgest.io.AtomicFiles;
+import imgest.io.Sha256;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

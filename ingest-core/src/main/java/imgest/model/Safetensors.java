@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import imgest.api.Sha256;
+import imgest.io.Sha256;
 import imgest.model.arch.CheckpointException;
 import imgest.model.arch.Weight;
 import imgest.model.arch.Weights;

@@ -1,8 +1,8 @@
 package imgest.model;
 
 import imgest.api.ErrorCode;
-import imgest.api.Framing;
 import imgest.api.ImgestException;
+import imgest.media.Framing;
 
 /** Qwen3-VL's sizing of pictures: whole tokens along each side, between 4 and a cap in all. */
 record TokenBudget(int tokenSide, int maxTokens) {

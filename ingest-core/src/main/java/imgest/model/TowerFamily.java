@@ -1,7 +1,6 @@
 package imgest.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import imgest.api.Encoder;
 import imgest.model.arch.Architecture;
 import imgest.model.engine.Processor;
 import java.util.Optional;

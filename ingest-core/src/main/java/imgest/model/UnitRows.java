@@ -1,6 +1,6 @@
 package imgest.model;
 
-import imgest.api.Vectors;
+import imgest.row.Vectors;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package imgest.source;
 
-import imgest.api.SourceFile;
+import imgest.row.Item;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,16 +18,16 @@ final class Arrivals {
 
   private final long settleNanos;
   private final Map<String, Waiting> waiting = new LinkedHashMap<>();
-  private final Map<String, SourceFile> ready = new LinkedHashMap<>();
+  private final Map<String, Item> ready = new LinkedHashMap<>();
 
-  private record Waiting(SourceFile file, long due) {}
+  private record Waiting(Item file, long due) {}
 
   Arrivals(Duration settle) {
     this.settleNanos = settle.toNanos();
   }
 
   /** Starts the file's wait again. Returns false if there is no room for it. */
-  synchronized boolean note(SourceFile file) {
+  synchronized boolean note(Item file) {
     ready.remove(file.path());
     waiting.remove(file.path());
     if (size() >= MAX_FILES) {
@@ -47,7 +47,7 @@ final class Arrivals {
   }
 
   /** Looks again at each file whose wait is over. A network mount changes without an event. */
-  void settle(Function<String, Optional<SourceFile>> examine) {
+  void settle(Function<String, Optional<Item>> examine) {
     for (Waiting entry : due()) {
       settle(entry, examine.apply(entry.file().path()));
     }
@@ -58,7 +58,7 @@ final class Arrivals {
     return waiting.values().stream().filter(entry -> now - entry.due() >= 0).toList();
   }
 
-  private synchronized void settle(Waiting entry, Optional<SourceFile> now) {
+  private synchronized void settle(Waiting entry, Optional<Item> now) {
     if (waiting.remove(entry.file().path(), entry) && now.isPresent()) {
       if (now.get().stamp().equals(entry.file().stamp())) {
         ready.put(now.get().path(), now.get());
@@ -68,8 +68,8 @@ final class Arrivals {
     }
   }
 
-  synchronized List<SourceFile> takeReady() {
-    List<SourceFile> files = List.copyOf(ready.values());
+  synchronized List<Item> takeReady() {
+    List<Item> files = List.copyOf(ready.values());
     ready.clear();
     return files;
   }

@@ -1,12 +1,11 @@
 package imgest.source;
 
 import imgest.api.ErrorCode;
-import imgest.api.FileStamp;
-import imgest.api.ImageSource;
 import imgest.api.ImgestException;
 import imgest.api.Location.InBucket;
 import imgest.api.RunReport.Skipped;
-import imgest.api.SourceFile;
+import imgest.row.Item;
+import imgest.row.Version;
 import imgest.source.s3.Buckets;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,7 +38,7 @@ record BucketSource(
     boolean oneLevel,
     FileFilter filter,
     Storage storage)
-    implements ImageSource {
+    implements Source {
   /** Each request is mostly a wait. */
   static final int REQUESTS = 32;
 
@@ -163,7 +162,7 @@ record BucketSource(
       String token = null;
       do {
         Buckets.Page page = page(start, token);
-        for (Map.Entry<InBucket, FileStamp> object : page.objects().entrySet()) {
+        for (Map.Entry<InBucket, Version> object : page.objects().entrySet()) {
           String key = object.getKey().toString();
           // Consoles make an empty object for each folder.
           if (!key.endsWith("/") && !isInAHiddenFolder(key)) {
@@ -188,7 +187,7 @@ record BucketSource(
   private void scanNamed(Visitor visitor) throws InterruptedException {
     ExecutorService threads = Executors.newFixedThreadPool(REQUESTS);
     try {
-      Deque<Map.Entry<String, Future<Optional<FileStamp>>>> asked = new ArrayDeque<>();
+      Deque<Map.Entry<String, Future<Optional<Version>>>> asked = new ArrayDeque<>();
       for (Iterator<String> keys = namedFiles.iterator(); keys.hasNext() || !asked.isEmpty(); ) {
         while (keys.hasNext() && asked.size() < 2 * REQUESTS) {
           String key = keys.next();
@@ -197,7 +196,7 @@ record BucketSource(
                   key,
                   threads.submit(() -> explained(key, () -> storage.stamp(InBucket.parse(key))))));
         }
-        Map.Entry<String, Future<Optional<FileStamp>>> next = asked.remove();
+        Map.Entry<String, Future<Optional<Version>>> next = asked.remove();
         report(next.getKey(), answer(next.getValue()), visitor);
       }
     } finally {
@@ -206,7 +205,7 @@ record BucketSource(
   }
 
   /** An object that is refused is reported when it is read, with the reason. */
-  private static Optional<FileStamp> answer(Future<Optional<FileStamp>> asked)
+  private static Optional<Version> answer(Future<Optional<Version>> asked)
       throws InterruptedException {
     try {
       return asked.get();
@@ -219,14 +218,14 @@ record BucketSource(
     }
   }
 
-  private void report(String key, Optional<FileStamp> stamp, Visitor visitor)
+  private void report(String key, Optional<Version> stamp, Visitor visitor)
       throws InterruptedException {
-    FileStamp known = stamp.orElse(new FileStamp(0, 0));
+    Version known = stamp.orElse(new Version(0, 0));
     Optional<Skipped> skipped = skips(key);
     if (skipped.isEmpty()
         && filter.mayHoldAnImage(
             key, bytes -> known.size() == 0 ? new byte[0] : start(key, bytes))) {
-      visitor.image(new SourceFile(key, known, stamp.isPresent()));
+      visitor.image(new Item(key, known, stamp.isPresent()));
     } else {
       visitor.skipped(key, skipped.orElse(Skipped.OTHER));
     }

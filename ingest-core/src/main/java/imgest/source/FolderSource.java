@@ -3,9 +3,8 @@ package imgest.source;
 import static java.util.Objects.requireNonNull;
 
 import imgest.api.ErrorCode;
-import imgest.api.ImageSource;
 import imgest.api.ImgestException;
-import imgest.api.SourceFile;
+import imgest.row.Item;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -27,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The image files under some folders, and some files by name. */
-public final class FolderSource implements ImageSource {
+public final class FolderSource implements Source {
   private final Set<Path> folders;
   private final Map<String, Path> files;
 
@@ -129,11 +128,11 @@ public final class FolderSource implements ImageSource {
   }
 
   /** Returns the file as a scan would report it now, if it would. */
-  Optional<SourceFile> examine(Path file) {
+  Optional<Item> examine(Path file) {
     return examine(pathMap.toStored(FileNames.text(file)));
   }
 
-  Optional<SourceFile> examine(String key) {
+  Optional<Item> examine(String key) {
     try {
       if (!covers(key)) {
         return Optional.empty();

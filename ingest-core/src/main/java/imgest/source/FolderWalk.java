@@ -1,11 +1,10 @@
 package imgest.source;
 
-import imgest.api.FileStamp;
-import imgest.api.ImageSource;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.RunReport.Skipped;
-import imgest.api.SourceFile;
+import imgest.row.Item;
+import imgest.row.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -59,7 +58,7 @@ final class FolderWalk {
           new ThreadPoolExecutor.CallerRunsPolicy());
 
   private interface Finding {
-    void tell(ImageSource.Visitor visitor) throws InterruptedException;
+    void tell(Source.Visitor visitor) throws InterruptedException;
   }
 
   private interface Job {
@@ -91,8 +90,7 @@ final class FolderWalk {
   }
 
   /** Each start comes with its root, which is itself or a folder above it. */
-  void run(
-      Map<Path, Path> starts, List<Path> namedFiles, Naming naming, ImageSource.Visitor visitor)
+  void run(Map<Path, Path> starts, List<Path> namedFiles, Naming naming, Source.Visitor visitor)
       throws InterruptedException {
     try {
       round(
@@ -111,7 +109,7 @@ final class FolderWalk {
   }
 
   /** Does a job and all that it starts. */
-  private void round(Job job, ImageSource.Visitor visitor) throws InterruptedException {
+  private void round(Job job, Source.Visitor visitor) throws InterruptedException {
     start(job);
     for (List<Finding> report = reports.take(); !report.equals(END); report = reports.take()) {
       for (Finding finding : report) {
@@ -121,8 +119,7 @@ final class FolderWalk {
   }
 
   /** Names the waiting folders in a fixed order, so that the threads' timing decides nothing. */
-  private List<Folder> choose(Naming naming, ImageSource.Visitor visitor)
-      throws InterruptedException {
+  private List<Folder> choose(Naming naming, Source.Visitor visitor) throws InterruptedException {
     behindLinks.sort(
         Comparator.comparingInt((Folder folder) -> folder.real().getNameCount())
             .thenComparing(Folder::path));
@@ -290,7 +287,7 @@ final class FolderWalk {
     if (skipped.isPresent() && skipped.get() != Skipped.OTHER) {
       return visitor -> visitor.skipped(key, skipped.get());
     }
-    return visitor -> visitor.image(new SourceFile(key, new FileStamp(0, 0), false));
+    return visitor -> visitor.image(new Item(key, new Version(0, 0), false));
   }
 
   private Finding file(
@@ -299,12 +296,12 @@ final class FolderWalk {
     if (byPath.isPresent() || attributes.isOther() || !filter.mayHoldAnImage(file, key)) {
       return visitor -> visitor.skipped(key, byPath.orElse(Skipped.OTHER));
     }
-    SourceFile image = found(file, key, attributes);
+    Item image = found(file, key, attributes);
     return visitor -> visitor.image(image);
   }
 
-  static SourceFile found(Path file, String key, BasicFileAttributes attributes) {
-    return new SourceFile(key, LocalFiles.stamp(attributes), Files.isReadable(file));
+  static Item found(Path file, String key, BasicFileAttributes attributes) {
+    return new Item(key, LocalFiles.stamp(attributes), Files.isReadable(file));
   }
 
   private static Finding unreadable(Path path, IOException error) {

@@ -3,12 +3,11 @@ package imgest.source;
 import static java.util.Objects.requireNonNullElse;
 
 import imgest.api.ErrorCode;
-import imgest.api.FileStamp;
-import imgest.api.ImageSource;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.Location;
-import imgest.api.SourceFile;
+import imgest.row.Item;
+import imgest.row.Version;
 import java.io.IOException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.Path;
@@ -52,19 +51,19 @@ public final class FolderWatch implements AutoCloseable {
   }
 
   /** Returns a scan of every root. */
-  public ImageSource everything() {
+  public Source everything() {
     return new Watched(roots);
   }
 
   /** Returns a scan of one folder, or nothing if a scan of the roots would not enter it. */
-  public Optional<ImageSource> below(Location folder) {
+  public Optional<Source> below(Location folder) {
     Roots part = roots.below(List.of(folder));
     return part.roots().isEmpty() ? Optional.empty() : Optional.of(new Watched(part));
   }
 
   /** Takes the files that have settled, if there are any. */
-  public Optional<ImageSource> arrived() {
-    List<SourceFile> files = arrivals.takeReady();
+  public Optional<Source> arrived() {
+    List<Item> files = arrivals.takeReady();
     return files.isEmpty() ? Optional.empty() : Optional.of(new FoundFiles(folders, files));
   }
 
@@ -121,7 +120,7 @@ public final class FolderWatch implements AutoCloseable {
     }
   }
 
-  private void note(SourceFile file) {
+  private void note(Item file) {
     missed.compareAndSet(false, !arrivals.note(file));
   }
 
@@ -133,21 +132,21 @@ public final class FolderWatch implements AutoCloseable {
 
   /** A scan that leaves files which may still be written alone, and lets settled ones go first. */
   private final class Watched extends ForwardingSource {
-    private final Map<String, FileStamp> sentAhead = new ConcurrentHashMap<>();
+    private final Map<String, Version> sentAhead = new ConcurrentHashMap<>();
 
-    Watched(ImageSource source) {
+    Watched(Source source) {
       super(source);
     }
 
     @Override
-    public List<SourceFile> arrivals() {
-      List<SourceFile> files = arrivals.takeReady();
+    public List<Item> arrivals() {
+      List<Item> files = arrivals.takeReady();
       files.forEach(file -> sentAhead.put(file.path(), file.stamp()));
       return files;
     }
 
     @Override
-    public boolean defers(SourceFile file) {
+    public boolean defers(Item file) {
       // An object appears only when it is whole.
       if (roots.ownsObject(file.path())) {
         return false;

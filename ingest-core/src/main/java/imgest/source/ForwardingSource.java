@@ -1,14 +1,13 @@
 package imgest.source;
 
-import imgest.api.ImageSource;
 import java.util.Collection;
 import java.util.List;
 
 /** A source that is another, but for what a subclass changes. */
-public abstract class ForwardingSource implements ImageSource {
-  private final ImageSource source;
+public abstract class ForwardingSource implements Source {
+  private final Source source;
 
-  protected ForwardingSource(ImageSource source) {
+  protected ForwardingSource(Source source) {
     this.source = source;
   }
 

@@ -1,15 +1,14 @@
 package imgest.source;
 
-import imgest.api.ImageSource;
-import imgest.api.SourceFile;
+import imgest.row.Item;
 import java.util.Collection;
 import java.util.List;
 
 /** Files of a source that have been found and filtered already, and need no scan. */
 public class FoundFiles extends ForwardingSource {
-  private final List<SourceFile> files;
+  private final List<Item> files;
 
-  public FoundFiles(ImageSource source, List<SourceFile> files) {
+  public FoundFiles(Source source, List<Item> files) {
     super(source);
     this.files = files;
   }
@@ -21,12 +20,12 @@ public class FoundFiles extends ForwardingSource {
 
   @Override
   public Collection<String> namedFiles() {
-    return files.stream().map(SourceFile::path).toList();
+    return files.stream().map(Item::path).toList();
   }
 
   @Override
   public void scan(Visitor visitor) throws InterruptedException {
-    for (SourceFile file : files) {
+    for (Item file : files) {
       visitor.image(file);
     }
   }

@@ -1,8 +1,8 @@
 package imgest.source;
 
 import imgest.api.ErrorCode;
-import imgest.api.FileStamp;
 import imgest.api.ImgestException;
+import imgest.row.Version;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -15,8 +15,8 @@ import org.apache.commons.lang3.ArrayUtils;
 public final class LocalFiles {
   private LocalFiles() {}
 
-  static FileStamp stamp(BasicFileAttributes attributes) {
-    return new FileStamp(attributes.size(), attributes.lastModifiedTime().toMillis());
+  static Version stamp(BasicFileAttributes attributes) {
+    return new Version(attributes.size(), attributes.lastModifiedTime().toMillis());
   }
 
   public static ImgestException tooLarge(long maxBytes) {

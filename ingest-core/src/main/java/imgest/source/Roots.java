@@ -1,6 +1,5 @@
 package imgest.source;
 
-import imgest.api.ImageSource;
 import imgest.api.Location;
 import imgest.api.RunOptions;
 import java.nio.file.Path;
@@ -10,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The images of a run: under folders and prefixes of buckets, and by name. */
-public final class Roots implements ImageSource {
+public final class Roots implements Source {
   private final FolderSource folders;
   private final BucketSource buckets;
 
@@ -79,7 +78,7 @@ public final class Roots implements ImageSource {
   }
 
   /** A path map may store a mounted bucket's files under their addresses. */
-  private ImageSource ownerOf(String key) {
+  private Source ownerOf(String key) {
     return buckets.owns(key) || folders.describe(key).startsWith("s3://") ? buckets : folders;
   }
 

@@ -1,8 +1,8 @@
 package imgest.source;
 
-import imgest.api.FileStamp;
 import imgest.api.Location;
 import imgest.api.S3Options;
+import imgest.row.Version;
 import imgest.source.s3.Buckets;
 import java.io.IOException;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -50,7 +50,7 @@ public final class Storage implements AutoCloseable {
   }
 
   /** Returns nothing for what is not a regular file, such as a pipe, or cannot be looked at. */
-  public Optional<FileStamp> stamp(Location file) {
+  public Optional<Version> stamp(Location file) {
     if (file instanceof Location.InBucket object) {
       return object.key().isEmpty() ? Optional.empty() : buckets().stamp(object);
     }

@@ -2,8 +2,7 @@ package imgest.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import imgest.api.ImageRow;
-import imgest.api.VectorStore;
+import imgest.row.Row;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,8 +18,8 @@ public final class RowChecks {
             "its %s is %s bytes in UTF-8, and the store holds %s".formatted(what, bytes, maxBytes));
   }
 
-  public static void requireAcceptable(VectorStore store, List<ImageRow> rows) {
-    for (ImageRow row : rows) {
+  public static void requireAcceptable(VectorStore store, List<Row> rows) {
+    for (Row row : rows) {
       Optional<String> refusal = store.refusal(row);
       if (refusal.isPresent()) {
         throw new IllegalArgumentException("Cannot store " + row.path() + ": " + refusal.get());

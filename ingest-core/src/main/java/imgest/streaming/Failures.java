@@ -1,9 +1,9 @@
 package imgest.streaming;
 
-import imgest.api.CarriedFailure;
 import imgest.api.ErrorCode;
-import imgest.api.ForeignMessage;
 import imgest.api.ImgestException;
+import imgest.io.CarriedFailure;
+import imgest.io.ForeignMessage;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -1,24 +1,24 @@
 package imgest.streaming;
 
 import imgest.ImgestBuilder;
-import imgest.Queries;
-import imgest.Wiring;
-import imgest.api.CarriedFailure;
-import imgest.api.Encoder;
 import imgest.api.ErrorCode;
-import imgest.api.FileStamp;
-import imgest.api.Fingerprint;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
-import imgest.api.Sha256;
 import imgest.api.VectorSpace;
-import imgest.api.Vectors;
 import imgest.bridge.ImageFunctions;
-import imgest.image.DecodedImage;
-import imgest.image.ImageDecoder;
+import imgest.dataset.Queries;
+import imgest.io.CarriedFailure;
+import imgest.io.Sha256;
+import imgest.media.picture.DecodedImage;
+import imgest.media.picture.ImageDecoder;
+import imgest.model.Encoder;
+import imgest.model.Fingerprint;
+import imgest.row.Vectors;
+import imgest.row.Version;
+import imgest.run.Wiring;
 import imgest.source.Locations;
 import java.nio.file.InvalidPathException;
 import java.util.HashMap;
@@ -51,12 +51,12 @@ public final class Functions implements ImageFunctions {
   /** One reading of one file, which its vector and its metadata both come from. */
   private static final class Reading {
     final String path;
-    final Optional<FileStamp> stamp;
+    final Optional<Version> stamp;
     @Nullable Metadata metadata;
     Encoder.@Nullable Input input;
     float @Nullable [] vector;
 
-    Reading(String path, Optional<FileStamp> stamp) {
+    Reading(String path, Optional<Version> stamp) {
       this.path = path;
       this.stamp = stamp;
     }
@@ -139,7 +139,7 @@ public final class Functions implements ImageFunctions {
 
   private Reading current(String path, Consumer<String> outcomes) {
     Reading file = last.get();
-    Optional<FileStamp> stamp = stamp(path);
+    Optional<Version> stamp = stamp(path);
     if (file == null || !file.path.equals(path) || !file.stamp.equals(stamp)) {
       file = new Reading(path, stamp);
       try {
@@ -158,7 +158,7 @@ public final class Functions implements ImageFunctions {
         wiring.settings().pathMap().toLocal(path.replaceAll("^\\uFEFF|\\r$", "")));
   }
 
-  private Optional<FileStamp> stamp(String path) {
+  private Optional<Version> stamp(String path) {
     try {
       return path.isBlank() ? Optional.empty() : wiring.storage().stamp(locate(path));
     } catch (InvalidPathException e) {
@@ -172,7 +172,7 @@ public final class Functions implements ImageFunctions {
   }
 
   private void read(Reading file) {
-    FileStamp stamp =
+    Version stamp =
         file.stamp.orElseThrow(
             () ->
                 new ImgestException(

@@ -1,11 +1,11 @@
 package imgest.streaming;
 
-import imgest.Settings;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.bridge.DorisCatalogs;
 import imgest.catalog.Catalog;
 import imgest.catalog.Catalogs;
+import imgest.settings.Settings;
 import imgest.store.doris.Cluster;
 import imgest.store.doris.DorisClient;
 import imgest.store.doris.LoadChecks;

@@ -3,11 +3,11 @@ package imgest.streaming;
 import static java.util.Objects.requireNonNull;
 
 import imgest.ImgestBuilder;
-import imgest.Settings;
-import imgest.Wiring;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.bridge.FlinkEngine;
+import imgest.run.Wiring;
+import imgest.settings.Settings;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;

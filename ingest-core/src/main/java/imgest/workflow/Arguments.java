@@ -2,7 +2,7 @@ package imgest.workflow;
 
 import imgest.api.ImgestException;
 import imgest.api.Location;
-import imgest.api.UserFolders;
+import imgest.io.UserFolders;
 import imgest.source.Locations;
 import java.nio.file.InvalidPathException;
 import java.util.Map;

@@ -1,16 +1,16 @@
 package imgest.workflow;
 
 import imgest.api.ErrorCode;
-import imgest.api.ImageSource;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.RunOptions;
-import imgest.api.SourceFile;
-import imgest.image.ImageDecoder;
+import imgest.media.picture.ImageDecoder;
+import imgest.row.Item;
 import imgest.source.FileFilter;
 import imgest.source.Locations;
 import imgest.source.PathMap;
 import imgest.source.Roots;
+import imgest.source.Source;
 import imgest.source.Storage;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -53,7 +53,7 @@ final class LoaderOperator implements Operator {
     head.put("data_path", Locations.text(root));
     AtomicLong files = new AtomicLong();
     try (Storage storage = host.builder().storage()) {
-      ImageSource source =
+      Source source =
           Roots.of(List.of(root), options, PathMap.NONE, filter(options), storage).existing();
       Manifest.write(output, NAME, head, lines -> files.set(list(source, lines)));
     }
@@ -66,13 +66,13 @@ final class LoaderOperator implements Operator {
     return new FileFilter(options, ImageDecoder::looksLikeImage);
   }
 
-  private static long list(ImageSource source, Consumer<Map<String, ?>> lines) {
+  private static long list(Source source, Consumer<Map<String, ?>> lines) {
     AtomicLong files = new AtomicLong();
     try {
       source.scan(
-          new ImageSource.Visitor() {
+          new Source.Visitor() {
             @Override
-            public void image(SourceFile file) {
+            public void image(Item file) {
               Map<String, Object> line = new LinkedHashMap<>();
               line.put("path", file.path());
               line.put("file_size", file.stamp().size());

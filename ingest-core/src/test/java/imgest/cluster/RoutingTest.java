@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import imgest.api.Metadata;
 import imgest.api.StoredImage;
-import imgest.api.VectorStore;
+import imgest.store.VectorStore;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import imgest.api.ImageRow;
 import imgest.api.Location;
 import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
 import imgest.export.ExportTarget.IfExists;
+import imgest.row.Row;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -34,10 +34,10 @@ class FormatsTest {
   private static final LocalDateTime TAKEN = LocalDateTime.of(1969, 5, 17, 9, 30);
   private static final Metadata METADATA =
       new Metadata(5_000_000_000L, 2L, "sha256:ab", 640, 480, "jpeg", TAKEN, "tiny");
-  private static final List<ImageRow> ROWS =
+  private static final List<Row> ROWS =
       List.of(
-          new ImageRow(AWKWARD, VECTOR, METADATA),
-          new ImageRow("/plain.png", new float[] {1, 0, 0}, Metadata.NONE));
+          new Row(AWKWARD, VECTOR, METADATA),
+          new Row("/plain.png", new float[] {1, 0, 0}, Metadata.NONE));
 
   @TempDir Path folder;
 
@@ -79,7 +79,7 @@ class FormatsTest {
           vector[i] = random.nextFloat();
         }
         vector[4095] = row;
-        export.write(new ImageRow(String.valueOf(row), vector, Metadata.NONE));
+        export.write(new Row(String.valueOf(row), vector, Metadata.NONE));
       }
       export.commit();
     }
@@ -122,8 +122,7 @@ class FormatsTest {
   @ValueSource(strings = {"=1+1", "+1", "-1", "@A1", "\tx", "\rx"})
   void csvNeutralisesFormulasInTextButNotNumbers(String text) throws IOException {
     Metadata metadata = new Metadata(null, -5L, null, null, null, null, null, text);
-    CSVRecord record =
-        readCsv(export("x.csv", List.of(new ImageRow(text, VECTOR, metadata)))).get(0);
+    CSVRecord record = readCsv(export("x.csv", List.of(new Row(text, VECTOR, metadata)))).get(0);
     assertThat(record.get("images")).isEqualTo("'" + text);
     assertThat(record.get("embedding_model")).isEqualTo("'" + text);
     assertThat(record.get("file_mtime_ms")).isEqualTo("-5");
@@ -153,7 +152,7 @@ class FormatsTest {
     assertThat(folder.resolve("x.paths.json")).hasContent("[]");
   }
 
-  private Path export(String name, List<ImageRow> rows) {
+  private Path export(String name, List<Row> rows) {
     try (Export export =
         ExportTarget.of(folder.resolve(name), IfExists.REFUSE).open(3, MetadataColumn.ALL)) {
       rows.forEach(export::write);

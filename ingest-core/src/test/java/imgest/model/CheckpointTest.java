@@ -5,13 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import imgest.api.Encoder;
 import imgest.api.Engine;
-import imgest.api.Framing;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.Precision;
 import imgest.api.VectorSpace;
+import imgest.media.Framing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

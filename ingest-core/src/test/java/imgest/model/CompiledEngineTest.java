@@ -3,12 +3,11 @@ package imgest.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import imgest.api.Encoder;
 import imgest.api.Engine;
 import imgest.api.Listener;
 import imgest.api.Precision;
-import imgest.api.Sha256;
 import imgest.io.AtomicFiles;
+import imgest.io.Sha256;
 import imgest.model.engine.GraphCache;
 import imgest.model.engine.Processor;
 import java.io.IOException;

@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import imgest.api.Encoder;
-import imgest.api.Vectors;
-import imgest.image.ImageDecoder;
+import imgest.media.picture.ImageDecoder;
+import imgest.row.Vectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,6 @@ package imgest.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import imgest.api.Encoder;
 import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;

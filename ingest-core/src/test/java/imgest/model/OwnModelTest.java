@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import ai.onnx.proto.OnnxMl;
 import ai.onnx.proto.OnnxMl.ModelProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
-import imgest.api.Encoder;
 import imgest.api.Engine;
 import imgest.api.ImgestException;
 import imgest.api.Listener;

@@ -1,6 +1,5 @@
 package imgest.model;
 
-import imgest.api.Encoder;
 import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;

@@ -3,12 +3,11 @@ package imgest.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import imgest.api.Encoder;
 import imgest.api.Engine;
-import imgest.api.Framing;
 import imgest.api.Listener;
 import imgest.api.ModelApi;
 import imgest.api.Precision;
+import imgest.media.Framing;
 import imgest.model.engine.Gpus;
 import imgest.model.engine.Processor;
 import java.io.IOException;

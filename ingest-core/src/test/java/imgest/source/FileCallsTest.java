@@ -3,9 +3,8 @@ package imgest.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import imgest.api.ImageSource;
 import imgest.api.RunOptions;
-import imgest.api.SourceFile;
+import imgest.row.Item;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -99,9 +98,9 @@ class FileCallsTest {
               }
             })
         .scan(
-            new ImageSource.Visitor() {
+            new Source.Visitor() {
               @Override
-              public void image(SourceFile file) {
+              public void image(Item file) {
                 heard.add(Path.of(file.path()).getFileName().toString());
               }
 

@@ -2,10 +2,9 @@ package imgest.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import imgest.api.ImageSource;
 import imgest.api.Location;
 import imgest.api.RunOptions;
-import imgest.api.SourceFile;
+import imgest.row.Item;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,9 +42,9 @@ class FolderNamesTest {
     List<String> names = new ArrayList<>();
     List<Path> next = new ArrayList<>();
     source.scan(
-        new ImageSource.Visitor() {
+        new Source.Visitor() {
           @Override
-          public void image(SourceFile file) {
+          public void image(Item file) {
             names.add(home.relativize(Path.of(file.path())).toString());
           }
 

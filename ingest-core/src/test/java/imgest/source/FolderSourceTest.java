@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import imgest.api.FileStamp;
-import imgest.api.ImageSource;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.Shard;
-import imgest.api.SourceFile;
+import imgest.row.Item;
+import imgest.row.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,12 +44,12 @@ class FolderSourceTest {
     }
   }
 
-  private List<SourceFile> scan(ImageSource source) throws InterruptedException {
-    List<SourceFile> found = new ArrayList<>();
+  private List<Item> scan(Source source) throws InterruptedException {
+    List<Item> found = new ArrayList<>();
     source.scan(
-        new ImageSource.Visitor() {
+        new Source.Visitor() {
           @Override
-          public void image(SourceFile file) {
+          public void image(Item file) {
             assertThat(source.covers(file.path())).isTrue();
             found.add(file);
           }
@@ -140,13 +139,13 @@ class FolderSourceTest {
   void aPathMapTranslatesWholeSegmentsBothWays() throws Exception {
     Files.setLastModifiedTime(root.resolve("2024/c.Png"), FileTime.fromMillis(1234));
     PathMap map = PathMap.NONE.with(root.resolve("2024"), "/Volumes/y");
-    ImageSource source =
+    Source source =
         new FolderSource(
             List.of(root), List.of(), map, new FileFilter(new RunOptions(), start -> false), CALLS);
 
     assertThat(source.roots()).containsExactly(root + "/", "/Volumes/y/");
     assertThat(scan(source))
-        .contains(new SourceFile("/Volumes/y/c.Png", new FileStamp(10, 1234), true))
+        .contains(new Item("/Volumes/y/c.Png", new Version(10, 1234), true))
         .anyMatch(file -> file.path().startsWith(root + "/2024-old/"));
     assertThat(source.read("/Volumes/y/c.Png", 100)).asString().isEqualTo("2024/c.Png");
   }

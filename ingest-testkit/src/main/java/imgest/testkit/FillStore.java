@@ -1,14 +1,15 @@
 package imgest.testkit;
 
-import imgest.api.FileStamp;
-import imgest.api.ImageRow;
 import imgest.api.Listener;
 import imgest.api.Metadata;
-import imgest.api.Sha256;
 import imgest.api.VectorSpace;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
+import imgest.io.Sha256;
 import imgest.model.Models;
+import imgest.row.Item;
+import imgest.row.Row;
+import imgest.row.Vectors;
+import imgest.row.Version;
+import imgest.store.VectorStore;
 import imgest.store.lucene.LuceneLocation;
 import java.io.File;
 import java.io.IOException;
@@ -49,21 +50,20 @@ public final class FillStore {
       if (arguments[2].matches("\\d+")) {
         IntStream.range(0, Integer.parseInt(arguments[2]))
             .parallel()
-            .forEach(i -> filler.add("/photos/" + i + ".jpg", new FileStamp(1, 1)));
+            .forEach(i -> filler.add("/photos/" + i + ".jpg", new Version(1, 1)));
       } else {
         try (Stream<Path> files = Files.walk(Path.of(arguments[2]).toAbsolutePath())) {
           files.map(Path::toFile).filter(File::isFile).toList().parallelStream()
               .forEach(
                   file ->
-                      filler.add(
-                          file.getPath(), new FileStamp(file.length(), file.lastModified())));
+                      filler.add(file.getPath(), new Version(file.length(), file.lastModified())));
         }
       }
       store.flush();
     }
   }
 
-  private void add(String path, FileStamp stamp) {
+  private void add(String path, Version stamp) {
     float[] vector = new float[directions[0].length];
     for (int d = 0; d < DIRECTIONS; d++) {
       float share = (float) (random.nextGaussian() / (1 + d));
@@ -71,7 +71,8 @@ public final class FillStore {
         vector[i] += share * directions[d][i];
       }
     }
-    Metadata metadata = Metadata.FILLER.ofFile(stamp, Sha256.PREFIX + Sha256.hex(path));
-    store.upsert(List.of(new ImageRow(path, Vectors.normalised(vector), metadata)));
+    Metadata metadata =
+        new Item(path, stamp, true).describe(Metadata.FILLER, Sha256.PREFIX + Sha256.hex(path));
+    store.upsert(List.of(new Row(path, Vectors.normalised(vector), metadata)));
   }
 }

@@ -1,9 +1,9 @@
 package imgest.testkit;
 
-import imgest.api.ImageRow;
 import imgest.api.Metadata;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
+import imgest.row.Row;
+import imgest.row.Vectors;
+import imgest.store.VectorStore;
 import imgest.store.lucene.LuceneLocation;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class IndexBenchmark {
     try (VectorStore store = new LuceneLocation(folder).create(TestRows.space(WIDTH), WIDTH)) {
       long start = System.nanoTime();
       for (int i = 0; i < count; i++) {
-        store.upsert(List.of(new ImageRow("/" + i, rows.get(i), Metadata.NONE)));
+        store.upsert(List.of(new Row("/" + i, rows.get(i), Metadata.NONE)));
       }
       store.flush();
       double seconds = (System.nanoTime() - start) / 1e9;

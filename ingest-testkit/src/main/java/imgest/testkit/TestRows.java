@@ -1,10 +1,10 @@
 package imgest.testkit;
 
 import imgest.api.Cursor;
-import imgest.api.ImageRow;
 import imgest.api.Metadata;
 import imgest.api.VectorSpace;
-import imgest.api.Vectors;
+import imgest.row.Row;
+import imgest.row.Vectors;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class TestRows {
   }
 
   /** Returns a row with every column set, whose values follow from the seed. */
-  public static ImageRow row(String path, int seed, int dimension) {
+  public static Row row(String path, int seed, int dimension) {
     Metadata metadata =
         new Metadata(
             5_000_000_000L + seed,
@@ -56,11 +56,11 @@ public final class TestRows {
             "jpeg",
             seed % 2 == 0 ? LocalDateTime.of(2024, 5, 17, 23, 30, 0) : null,
             "test");
-    return new ImageRow(path, unitVector(seed, dimension), metadata);
+    return new Row(path, unitVector(seed, dimension), metadata);
   }
 
   /** Returns rows for {@code /p/0.jpg} and on, each seeded with its number. */
-  public static List<ImageRow> rows(int count, int dimension) {
+  public static List<Row> rows(int count, int dimension) {
     return IntStream.range(0, count).mapToObj(i -> row("/p/" + i + ".jpg", i, dimension)).toList();
   }
 

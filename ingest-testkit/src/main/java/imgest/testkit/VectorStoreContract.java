@@ -7,14 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import imgest.api.Hit;
-import imgest.api.ImageRow;
 import imgest.api.Metadata;
-import imgest.api.RowFilter;
-import imgest.api.StoreLocation;
-import imgest.api.StoreLocation.Access;
 import imgest.api.StoredImage;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
+import imgest.row.Row;
+import imgest.row.RowFilter;
+import imgest.row.Vectors;
+import imgest.row.Version;
+import imgest.store.StoreLocation;
+import imgest.store.StoreLocation.Access;
+import imgest.store.VectorStore;
 import java.time.LocalDateTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -63,9 +64,9 @@ public abstract class VectorStoreContract {
     return kept(kept(location()).open(access).orElseThrow());
   }
 
-  private static ImageRow row(String path, int seed) {
-    ImageRow narrow = TestRows.row(path, seed, MODEL_WIDTH);
-    return new ImageRow(path, Vectors.padded(narrow.vector(), WIDTH), narrow.metadata());
+  private static Row row(String path, int seed) {
+    Row narrow = TestRows.row(path, seed, MODEL_WIDTH);
+    return new Row(path, Vectors.padded(narrow.vector(), WIDTH), narrow.metadata());
   }
 
   private VectorStore filled(List<String> paths) {
@@ -84,11 +85,11 @@ public abstract class VectorStoreContract {
   }
 
   private static List<String> stamps(List<StoredImage> rows) {
-    return rows.stream().map(row -> row.path() + row.metadata().stamp()).toList();
+    return rows.stream().map(row -> row.path() + Version.of(row.metadata())).toList();
   }
 
-  private void assertHolds(VectorStore store, ImageRow... expected) {
-    List<ImageRow> rows = drain(store.rows(""));
+  private void assertHolds(VectorStore store, Row... expected) {
+    List<Row> rows = drain(store.rows(""));
     assertThat(rows).hasSameSizeAs(expected);
     assertThat(store.count()).isEqualTo(expected.length);
     for (int i = 0; i < expected.length; i++) {
@@ -167,11 +168,11 @@ public abstract class VectorStoreContract {
     VectorStore store = create();
     float[] notANumber = row("", 1).vector();
     notANumber[3] = Float.NaN;
-    Map<String, ImageRow> unsound =
+    Map<String, Row> unsound =
         Map.of(
-            "3 values", new ImageRow("/bad", new float[] {1, 0, 0}, Metadata.NONE),
-            "NaN", new ImageRow("/bad", notANumber, Metadata.NONE),
-            "zeros", new ImageRow("/bad", new float[WIDTH], Metadata.NONE),
+            "3 values", new Row("/bad", new float[] {1, 0, 0}, Metadata.NONE),
+            "NaN", new Row("/bad", notANumber, Metadata.NONE),
+            "zeros", new Row("/bad", new float[WIDTH], Metadata.NONE),
             "bytes in UTF-8", row("/bad" + "图".repeat(11_000), 1));
     unsound.forEach(
         (reason, row) -> {
@@ -219,7 +220,7 @@ public abstract class VectorStoreContract {
   public void aPrefixIsTextNotAPattern() {
     VectorStore store = filled(List.of("/a_/1", "/a_/😀", "/ab/2", "/a_0", "/a_.jpg", "/A_/3"));
     assertThat(paths(store, "/a_/")).containsExactly("/a_/1", "/a_/😀");
-    assertThat(drain(store.rows("/ab/"))).extracting(ImageRow::path).containsExactly("/ab/2");
+    assertThat(drain(store.rows("/ab/"))).extracting(Row::path).containsExactly("/ab/2");
     assertThat(paths(store, "/z/")).isEmpty();
   }
 
@@ -228,7 +229,7 @@ public abstract class VectorStoreContract {
     List<String> paths = IntStream.range(0, 1100).mapToObj(i -> "/p/" + i).toList();
     VectorStore store = filled(paths);
     assertThat(drain(store.rows("/p/")))
-        .extracting(ImageRow::path)
+        .extracting(Row::path)
         .containsExactlyElementsOf(new TreeSet<>(paths));
 
     float[] query = row("", 42).vector();
@@ -238,7 +239,7 @@ public abstract class VectorStoreContract {
         .isSortedAccordingTo(Comparator.comparingDouble(Hit::score).reversed());
     assertThat(hits.get(0).path()).isEqualTo("/p/42");
     for (Hit hit : hits) {
-      ImageRow stored = row(hit.path(), paths.indexOf(hit.path()));
+      Row stored = row(hit.path(), paths.indexOf(hit.path()));
       assertThat(hit.score()).isCloseTo(Vectors.cosine(query, stored.vector()), within(1e-5));
       assertThat(hit.metadata()).isEqualTo(isReferenceTable() ? Metadata.NONE : stored.metadata());
     }

@@ -1,13 +1,13 @@
 package imgest.testkit;
 
 import imgest.api.DorisOptions;
-import imgest.api.ImageRow;
 import imgest.api.Listener;
 import imgest.api.Metadata;
-import imgest.api.StoreLocation;
 import imgest.api.VectorSpace;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
+import imgest.row.Row;
+import imgest.row.Vectors;
+import imgest.store.StoreLocation;
+import imgest.store.VectorStore;
 import imgest.store.doris.DorisAddress;
 import imgest.store.doris.DorisClient;
 import imgest.store.doris.DorisLocation;
@@ -34,7 +34,7 @@ public final class WriterBenchmark {
     int batchRows = Integer.parseInt(arguments[1]);
     int batches = Integer.parseInt(arguments[2]);
     Random random = new Random(1);
-    List<ImageRow> batch =
+    List<Row> batch =
         IntStream.range(0, batchRows).mapToObj(number -> row(number, random)).toList();
     Path pending = Files.createTempDirectory("imgest-bench-");
     // The stand-in only describes the table.
@@ -59,12 +59,12 @@ public final class WriterBenchmark {
     Files.delete(pending);
   }
 
-  private static ImageRow row(int number, Random random) {
+  private static Row row(int number, Random random) {
     float[] vector = new float[WIDTH];
     for (int i = 0; i < WIDTH; i++) {
       vector[i] = (float) random.nextGaussian();
     }
-    return new ImageRow(
+    return new Row(
         "/volume/photos/" + number + ".jpg", Vectors.normalised(vector), Metadata.FILLER);
   }
 }

@@ -1,13 +1,13 @@
 package imgest.cli.web;
 
 import imgest.Imgest;
-import imgest.Worker;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.StoreInfo;
 import imgest.api.StoreStatus;
 import imgest.cli.common.Fields;
+import imgest.worker.Worker;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import java.time.Duration;

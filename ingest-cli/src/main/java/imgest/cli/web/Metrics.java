@@ -2,10 +2,10 @@ package imgest.cli.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import imgest.Worker;
-import imgest.WorkerHistory;
 import imgest.api.RunReport.Count;
-import imgest.pipeline.RunRecorder;
+import imgest.state.RunRecorder;
+import imgest.worker.Worker;
+import imgest.worker.WorkerHistory;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;

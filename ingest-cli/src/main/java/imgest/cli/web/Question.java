@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.Location;
-import imgest.api.Vectors;
+import imgest.api.SearchOptions;
 import imgest.cli.common.Period;
 import imgest.source.Locations;
 import io.javalin.http.Context;
@@ -160,7 +160,9 @@ final class Question {
 
   Optional<Double> cosine(String name) {
     return parsed(
-        name, "a cosine from -1 to 1", text -> Vectors.requireCosine(Double.parseDouble(text)));
+        name,
+        "a cosine from -1 to 1",
+        text -> SearchOptions.requireCosine(Double.parseDouble(text)));
   }
 
   Optional<Period> period(String name) {

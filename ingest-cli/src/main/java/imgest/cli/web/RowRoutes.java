@@ -2,11 +2,11 @@ package imgest.cli.web;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import imgest.StoredRows;
-import imgest.api.ImageRow;
 import imgest.api.ImgestException;
 import imgest.api.StoredImage;
 import imgest.cli.common.Fields;
+import imgest.dataset.StoredRows;
+import imgest.row.Row;
 import io.javalin.http.Context;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ final class RowRoutes {
     List<StoredImage> page = found.stream().limit(limit).toList();
     Map<String, float[]> starts = new HashMap<>();
     if (values > 0) {
-      for (ImageRow row : rows.of(page.stream().map(StoredImage::path).toList())) {
+      for (Row row : rows.of(page.stream().map(StoredImage::path).toList())) {
         starts.put(
             rows.localPath(row),
             Arrays.copyOf(row.vector(), Math.min(values, row.vector().length)));
@@ -71,7 +71,7 @@ final class RowRoutes {
 
   void one(Context request) {
     String path = new Question(request, "path").required("path");
-    ImageRow row = rows.of(List.of(path)).stream().findFirst().orElseThrow(Refusal::noRow);
+    Row row = rows.of(List.of(path)).stream().findFirst().orElseThrow(Refusal::noRow);
     request.json(
         Fields.with(
             Fields.of("path", rows.localPath(row), "embedding", row.vector()), row.metadata()));

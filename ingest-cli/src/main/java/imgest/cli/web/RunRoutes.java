@@ -1,9 +1,9 @@
 package imgest.cli.web;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import imgest.Worker;
 import imgest.api.Location;
-import imgest.pipeline.RunLog;
+import imgest.state.RunLog;
+import imgest.worker.Worker;
 import io.javalin.http.Context;
 import java.nio.file.Files;
 import java.util.List;

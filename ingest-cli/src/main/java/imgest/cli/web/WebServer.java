@@ -3,11 +3,11 @@ package imgest.cli.web;
 import static java.util.Objects.requireNonNullElse;
 
 import imgest.Imgest;
-import imgest.Worker;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.cli.common.Fields;
+import imgest.worker.Worker;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;

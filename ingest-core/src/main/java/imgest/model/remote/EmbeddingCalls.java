@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.ModelApi;
-import imgest.api.Vectors;
+import imgest.row.Vectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package imgest.model.remote;
 
-import imgest.api.Pixels;
+import imgest.media.Pixels;
 import java.util.function.IntBinaryOperator;
 
 /**

@@ -1,8 +1,8 @@
 package imgest.model.remote;
 
 import imgest.api.ModelApi;
-import imgest.api.Vectors;
 import imgest.model.remote.EmbeddingCalls.EmbeddedText;
+import imgest.row.Vectors;
 import java.util.Optional;
 
 /**

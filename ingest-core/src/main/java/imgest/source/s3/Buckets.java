@@ -3,10 +3,10 @@ package imgest.source.s3;
 import static java.util.Objects.requireNonNull;
 
 import imgest.api.ErrorCode;
-import imgest.api.FileStamp;
 import imgest.api.ImgestException;
 import imgest.api.Location.InBucket;
 import imgest.api.S3Options;
+import imgest.row.Version;
 import imgest.source.LocalFiles;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -52,7 +52,7 @@ public final class Buckets implements AutoCloseable {
 
   /** One page of a listing. The token is null on the last. */
   public record Page(
-      Map<InBucket, FileStamp> objects, List<InBucket> folders, @Nullable String next) {}
+      Map<InBucket, Version> objects, List<InBucket> folders, @Nullable String next) {}
 
   public Buckets(S3Options options, Map<String, String> environment) {
     this.clients = new Clients(options, environment);
@@ -73,7 +73,7 @@ public final class Buckets implements AutoCloseable {
                             // XML cannot carry every key. The SDK decodes them again.
                             .encodingType(EncodingType.URL)
                             .continuationToken(token)));
-    Map<InBucket, FileStamp> objects = new LinkedHashMap<>();
+    Map<InBucket, Version> objects = new LinkedHashMap<>();
     page.contents()
         .forEach(
             object ->
@@ -91,12 +91,12 @@ public final class Buckets implements AutoCloseable {
   }
 
   /** A header has whole seconds, and some services list milliseconds. */
-  private static FileStamp stamp(long size, Instant modified) {
-    return new FileStamp(size, modified.truncatedTo(ChronoUnit.SECONDS).toEpochMilli());
+  private static Version stamp(long size, Instant modified) {
+    return new Version(size, modified.truncatedTo(ChronoUnit.SECONDS).toEpochMilli());
   }
 
   /** Returns nothing if there is no such object. */
-  public Optional<FileStamp> stamp(InBucket object) {
+  public Optional<Version> stamp(InBucket object) {
     return call(
         () -> {
           try {

@@ -1,7 +1,7 @@
 package imgest.store.doris;
 
-import imgest.api.ImageRow;
 import imgest.api.MetadataColumn;
+import imgest.row.Row;
 import imgest.store.doris.TableDescription.Column;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ record ArrowRows(Table table) implements LoadBody {
   }
 
   /** How each release reads a timestamp before the epoch is not known. */
-  static boolean carries(ImageRow row) {
+  static boolean carries(Row row) {
     LocalDateTime captured = row.metadata().capturedAt();
     return captured == null || captured.toEpochSecond(ArrowColumn.ZONE) >= 0;
   }
@@ -64,16 +64,16 @@ record ArrowRows(Table table) implements LoadBody {
   }
 
   @Override
-  public long size(ImageRow row) {
+  public long size(Row row) {
     return (long) Float.BYTES * row.vector().length + row.path().length() + BYTES_OF_METADATA;
   }
 
   @Override
-  public RequestBody encode(List<ImageRow> rows) {
+  public RequestBody encode(List<Row> rows) {
     List<ArrowColumn> columns = new ArrayList<>();
-    columns.add(ArrowColumn.text(table.key().name(), rows.stream().map(ImageRow::path).toList()));
+    columns.add(ArrowColumn.text(table.key().name(), rows.stream().map(Row::path).toList()));
     columns.add(
-        ArrowColumn.vectors(table.vector().name(), rows.stream().map(ImageRow::vector).toList()));
+        ArrowColumn.vectors(table.vector().name(), rows.stream().map(Row::vector).toList()));
     table
         .metadata()
         .forEach(

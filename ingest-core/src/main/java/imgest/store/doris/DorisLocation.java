@@ -1,13 +1,13 @@
 package imgest.store.doris;
 
-import imgest.api.Checklist;
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
-import imgest.api.StoreLocation;
 import imgest.api.VectorSpace;
-import imgest.api.VectorStore;
+import imgest.store.Checklist;
+import imgest.store.StoreLocation;
 import imgest.store.StoreRecord;
+import imgest.store.VectorStore;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;

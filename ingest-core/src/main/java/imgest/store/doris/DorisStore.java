@@ -3,14 +3,14 @@ package imgest.store.doris;
 import imgest.api.Cursor;
 import imgest.api.DorisOptions;
 import imgest.api.Hit;
-import imgest.api.ImageRow;
 import imgest.api.MetadataColumn;
-import imgest.api.RowFilter;
 import imgest.api.StoreInfo;
 import imgest.api.StoredImage;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
+import imgest.row.Row;
+import imgest.row.RowFilter;
+import imgest.row.Vectors;
 import imgest.store.RowChecks;
+import imgest.store.VectorStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -56,7 +56,7 @@ final class DorisStore implements VectorStore {
 
   /** Doris would fail the whole load for any of these, or cut two long paths down to one key. */
   @Override
-  public Optional<String> refusal(ImageRow row) {
+  public Optional<String> refusal(Row row) {
     Optional<String> refusal =
         Vectors.defect(row.vector(), info.dimension())
             .or(() -> RowChecks.tooLong("path", row.path(), Table.maxBytes(table.key())));
@@ -76,7 +76,7 @@ final class DorisStore implements VectorStore {
   }
 
   @Override
-  public void upsert(List<ImageRow> rows) {
+  public void upsert(List<Row> rows) {
     RowChecks.requireAcceptable(this, rows);
     rows.forEach(writer()::upsert);
   }
@@ -120,7 +120,7 @@ final class DorisStore implements VectorStore {
   }
 
   @Override
-  public Cursor<ImageRow> rows(String prefix) {
+  public Cursor<Row> rows(String prefix) {
     return new KeyPages<>(
         port,
         table,
@@ -134,9 +134,9 @@ final class DorisStore implements VectorStore {
     return table.imageColumns() + ", " + Sql.name(table.vector().name());
   }
 
-  private ImageRow row(ResultSet row) throws SQLException {
+  private Row row(ResultSet row) throws SQLException {
     StoredImage image = table.image(row);
-    return new ImageRow(
+    return new Row(
         image.path(), Sql.parseVector(row.getString(table.vector().name())), image.metadata());
   }
 
@@ -146,7 +146,7 @@ final class DorisStore implements VectorStore {
   }
 
   @Override
-  public List<ImageRow> rowsAt(Collection<String> paths) {
+  public List<Row> rowsAt(Collection<String> paths) {
     return new KeyLookups(port, table).select(rowColumns(), paths, this::row);
   }
 

@@ -3,9 +3,9 @@ package imgest.store.doris;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import imgest.api.ImageRow;
 import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
+import imgest.row.Row;
 import imgest.store.doris.TableDescription.Column;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -57,7 +57,7 @@ final class JsonLines implements LoadBody {
   }
 
   @Override
-  public long size(ImageRow row) {
+  public long size(Row row) {
     long size = (long) row.path().length() + BYTES_OF_METADATA;
     for (float value : row.vector()) {
       size += value == 0 ? "0,".length() : BYTES_PER_VALUE;
@@ -66,10 +66,10 @@ final class JsonLines implements LoadBody {
   }
 
   @Override
-  public RequestBody encode(List<ImageRow> rows) {
+  public RequestBody encode(List<Row> rows) {
     Buffer body = new Buffer();
     try (JsonGenerator json = JSON.createGenerator(body.outputStream())) {
-      for (ImageRow row : rows) {
+      for (Row row : rows) {
         write(row, json);
       }
     } catch (IOException e) {
@@ -93,7 +93,7 @@ final class JsonLines implements LoadBody {
     };
   }
 
-  private void write(ImageRow row, JsonGenerator json) throws IOException {
+  private void write(Row row, JsonGenerator json) throws IOException {
     json.writeStartObject();
     json.writeStringField(table.key().name(), row.path());
     json.writeArrayFieldStart(table.vector().name());

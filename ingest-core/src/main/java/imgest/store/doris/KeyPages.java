@@ -1,6 +1,6 @@
 package imgest.store.doris;
 
-import imgest.store.Lookahead;
+import imgest.row.Lookahead;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,6 +1,6 @@
 package imgest.store.doris;
 
-import imgest.api.ImageRow;
+import imgest.row.Row;
 import java.util.List;
 import java.util.Map;
 import okhttp3.RequestBody;
@@ -11,8 +11,8 @@ interface LoadBody {
   Map<String, String> headers();
 
   /** Returns about how many bytes the row takes. */
-  long size(ImageRow row);
+  long size(Row row);
 
   /** Returns a body that knows its length, and can be sent more than once. */
-  RequestBody encode(List<ImageRow> rows);
+  RequestBody encode(List<Row> rows);
 }

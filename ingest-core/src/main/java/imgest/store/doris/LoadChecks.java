@@ -1,9 +1,9 @@
 package imgest.store.doris;
 
 import imgest.api.Check;
-import imgest.api.Checklist;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.store.Checklist;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

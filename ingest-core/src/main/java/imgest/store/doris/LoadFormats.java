@@ -2,9 +2,9 @@ package imgest.store.doris;
 
 import imgest.api.DorisOptions.LoadFormat;
 import imgest.api.ErrorCode;
-import imgest.api.ImageRow;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
+import imgest.row.Row;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,7 +29,7 @@ final class LoadFormats {
     }
   }
 
-  LoadBody forRows(List<ImageRow> rows) {
+  LoadBody forRows(List<Row> rows) {
     return arrow && rows.stream().allMatch(ArrowRows::carries)
         ? new ArrowRows(table)
         : JsonLines.ofRows(table);

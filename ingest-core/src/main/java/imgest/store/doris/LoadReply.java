@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import imgest.api.ForeignMessage;
+import imgest.io.ForeignMessage;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

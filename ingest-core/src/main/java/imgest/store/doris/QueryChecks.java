@@ -1,9 +1,9 @@
 package imgest.store.doris;
 
-import imgest.api.Checklist;
 import imgest.api.DorisOptions.Dialect;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.store.Checklist;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

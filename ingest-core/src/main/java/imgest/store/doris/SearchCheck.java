@@ -1,10 +1,10 @@
 package imgest.store.doris;
 
-import imgest.api.Checklist;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
-import imgest.api.RowFilter;
+import imgest.row.RowFilter;
+import imgest.store.Checklist;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

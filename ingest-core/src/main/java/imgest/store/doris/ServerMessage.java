@@ -1,8 +1,8 @@
 package imgest.store.doris;
 
 import imgest.api.ErrorCode;
-import imgest.api.ForeignMessage;
 import imgest.api.ImgestException;
+import imgest.io.ForeignMessage;
 import java.util.Locale;
 import java.util.regex.Pattern;
 

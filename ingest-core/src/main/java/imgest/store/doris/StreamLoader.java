@@ -2,8 +2,8 @@ package imgest.store.doris;
 
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
-import imgest.api.ImageRow;
 import imgest.api.ImgestException;
+import imgest.row.Row;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -58,20 +58,20 @@ final class StreamLoader {
   }
 
   /** Returns about how many bytes the row adds to a body. */
-  long size(ImageRow row) {
+  long size(Row row) {
     return formats.forRows(List.of(row)).size(row);
   }
 
   /** Returns once the rows are committed, and says whether queries already see them. */
-  boolean loadRows(List<ImageRow> rows) {
+  boolean loadRows(List<Row> rows) {
     return load(formats.forRows(rows), rows, 0);
   }
 
-  void loadTombstones(List<ImageRow> rows) {
+  void loadTombstones(List<Row> rows) {
     load(JsonLines.ofTombstones(table), rows, 0);
   }
 
-  private boolean load(LoadBody format, List<ImageRow> rows, int halvings) {
+  private boolean load(LoadBody format, List<Row> rows, int halvings) {
     if (rows.isEmpty()) {
       return true;
     }
@@ -86,7 +86,7 @@ final class StreamLoader {
     return result != Result.TOO_BIG || loadHalves(load.format, rows, halvings + 1);
   }
 
-  private boolean loadHalves(LoadBody format, List<ImageRow> rows, int halvings) {
+  private boolean loadHalves(LoadBody format, List<Row> rows, int halvings) {
     boolean first = load(format, rows.subList(0, rows.size() / 2), halvings);
     boolean second = load(format, rows.subList(rows.size() / 2, rows.size()), halvings);
     return first && second;
@@ -95,14 +95,14 @@ final class StreamLoader {
   /** One batch. Every attempt has the same label, since an earlier one may have committed. */
   private final class Load {
     private final String label;
-    private final List<ImageRow> rows;
+    private final List<Row> rows;
     private final int halvings;
     private LoadBody format;
     private RequestBody body;
     private int headStart;
     private int memoryFaults;
 
-    Load(String label, LoadBody format, List<ImageRow> rows, int halvings) {
+    Load(String label, LoadBody format, List<Row> rows, int halvings) {
       this.halvings = halvings;
       this.label = label;
       this.rows = rows;

@@ -1,7 +1,7 @@
 package imgest.store.doris;
 
-import imgest.api.Checklist;
 import imgest.api.Listener;
+import imgest.store.Checklist;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -4,7 +4,7 @@ import imgest.api.ErrorCode;
 import imgest.api.Hit;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
-import imgest.api.RowFilter;
+import imgest.row.RowFilter;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;

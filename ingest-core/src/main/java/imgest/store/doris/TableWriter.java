@@ -2,10 +2,10 @@ package imgest.store.doris;
 
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
-import imgest.api.ImageRow;
 import imgest.api.ImgestException;
 import imgest.api.Metadata;
-import imgest.api.Vectors;
+import imgest.row.Row;
+import imgest.row.Vectors;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,7 +23,7 @@ final class TableWriter {
   private final StreamLoader loader;
   private final DorisOptions options;
 
-  private final Map<String, ImageRow> upserts = new LinkedHashMap<>();
+  private final Map<String, Row> upserts = new LinkedHashMap<>();
   private final Set<String> deletes = new LinkedHashSet<>();
   private long bytes;
 
@@ -35,7 +35,7 @@ final class TableWriter {
     this.options = options;
   }
 
-  void upsert(ImageRow row) {
+  void upsert(Row row) {
     deletes.remove(row.path());
     upserts.put(row.path(), row);
     grew(loader.size(row));
@@ -55,7 +55,7 @@ final class TableWriter {
   }
 
   void flush() {
-    List<ImageRow> rows = List.copyOf(upserts.values());
+    List<Row> rows = List.copyOf(upserts.values());
     if (table.keepsDuplicates()) {
       keys.delete(keys.rowCounts(deletes).keySet());
       replace(rows);
@@ -69,20 +69,20 @@ final class TableWriter {
   }
 
   /** SQL's DELETE would fill in an empty vector, which the ANN index refuses. */
-  private List<ImageRow> tombstones() {
+  private List<Row> tombstones() {
     // These vectors enter the index. By inner product, zeros attract neither queries nor links.
     VectorIndex index = table.index();
     boolean zeros = index != null && index.metric().equals("inner_product");
     float[] filler = Vectors.padded(new float[] {zeros ? 0 : 1}, width);
-    return deletes.stream().map(path -> new ImageRow(path, filler, Metadata.FILLER)).toList();
+    return deletes.stream().map(path -> new Row(path, filler, Metadata.FILLER)).toList();
   }
 
   /**
    * An upsert on a DUPLICATE KEY table: delete, and load once that is confirmed. It then counts the
    * rows, because a load or a DELETE whose sender gave up on it can still land in between.
    */
-  private void replace(List<ImageRow> batch) {
-    List<ImageRow> rows = batch;
+  private void replace(List<Row> batch) {
+    List<Row> rows = batch;
     Map<String, Long> counts = keys.rowCounts(paths(rows));
     for (int round = 0; !rows.isEmpty(); round++) {
       if (round > MAX_REPAIRS) {
@@ -102,7 +102,7 @@ final class TableWriter {
     }
   }
 
-  private static List<String> paths(List<ImageRow> rows) {
-    return rows.stream().map(ImageRow::path).toList();
+  private static List<String> paths(List<Row> rows) {
+    return rows.stream().map(Row::path).toList();
   }
 }

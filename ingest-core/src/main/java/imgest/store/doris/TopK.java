@@ -2,9 +2,9 @@ package imgest.store.doris;
 
 import imgest.api.Hit;
 import imgest.api.MetadataColumn;
-import imgest.api.RowFilter;
 import imgest.api.StoredImage;
-import imgest.api.Vectors;
+import imgest.row.RowFilter;
+import imgest.row.Vectors;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

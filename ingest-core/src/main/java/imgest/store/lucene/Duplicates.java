@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import imgest.api.Cursor;
 import imgest.api.DuplicateGroup;
 import imgest.api.ErrorCode;
-import imgest.api.ImageRow;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.VectorSpace;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
+import imgest.row.Row;
+import imgest.row.Vectors;
+import imgest.store.VectorStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,13 +50,13 @@ public final class Duplicates {
     VectorSpace space =
         requireNonNullElse(store.info().space(), new VectorSpace("", "", "", "", width));
     LuceneStore copy = (LuceneStore) new LuceneLocation(folder).create(space, width);
-    try (Cursor<ImageRow> rows = store.rows("")) {
-      for (ImageRow row : rows) {
+    try (Cursor<Row> rows = store.rows("")) {
+      for (Row row : rows) {
         CopyGroups.requireUninterrupted();
         // Another program may have written vectors of any length, or none.
         if (copy.refusal(row).isEmpty()) {
           copy.upsert(
-              List.of(new ImageRow(row.path(), Vectors.normalised(row.vector()), row.metadata())));
+              List.of(new Row(row.path(), Vectors.normalised(row.vector()), row.metadata())));
         }
       }
       copy.flush();

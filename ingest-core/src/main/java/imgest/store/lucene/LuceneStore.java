@@ -2,15 +2,15 @@ package imgest.store.lucene;
 
 import imgest.api.Cursor;
 import imgest.api.Hit;
-import imgest.api.ImageRow;
 import imgest.api.Listener;
-import imgest.api.RowFilter;
 import imgest.api.StoreInfo;
 import imgest.api.StoredImage;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
-import imgest.store.Lookahead;
+import imgest.row.Lookahead;
+import imgest.row.Row;
+import imgest.row.RowFilter;
+import imgest.row.Vectors;
 import imgest.store.RowChecks;
+import imgest.store.VectorStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,15 +73,15 @@ final class LuceneStore implements VectorStore {
   }
 
   @Override
-  public Optional<String> refusal(ImageRow row) {
+  public Optional<String> refusal(Row row) {
     return Vectors.defect(row.vector(), info.dimension())
         .or(() -> RowChecks.tooLong("path", row.path(), IndexWriter.MAX_TERM_LENGTH));
   }
 
   @Override
-  public void upsert(List<ImageRow> rows) {
+  public void upsert(List<Row> rows) {
     RowChecks.requireAcceptable(this, rows);
-    for (ImageRow row : rows) {
+    for (Row row : rows) {
       write(index -> index.put(row));
     }
   }
@@ -157,11 +157,11 @@ final class LuceneStore implements VectorStore {
   }
 
   @Override
-  public Cursor<ImageRow> rows(String prefix) {
+  public Cursor<Row> rows(String prefix) {
     return walk(prefix, this::verifiedRow);
   }
 
-  private ImageRow verifiedRow(IndexReader reader, int document) throws IOException {
+  private Row verifiedRow(IndexReader reader, int document) throws IOException {
     integrity.verifyRow(reader, document);
     return RowDocument.row(reader, document, info.dimension());
   }
@@ -180,7 +180,7 @@ final class LuceneStore implements VectorStore {
   }
 
   @Override
-  public List<ImageRow> rowsAt(Collection<String> paths) {
+  public List<Row> rowsAt(Collection<String> paths) {
     return firstWithEach(RowDocument.PATH, paths, this::verifiedRow);
   }
 

@@ -2,7 +2,7 @@ package imgest.store.lucene;
 
 import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
-import imgest.api.RowFilter;
+import imgest.row.RowFilter;
 import imgest.store.lucene.graph.GroupedHnswFormat;
 import java.io.IOException;
 import org.apache.lucene.index.FieldInfo;

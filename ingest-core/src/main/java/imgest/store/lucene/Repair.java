@@ -2,7 +2,7 @@ package imgest.store.lucene;
 
 import static java.util.Comparator.comparingLong;
 
-import imgest.api.ImageRow;
+import imgest.row.Row;
 import imgest.store.lucene.graph.GroupedHnswFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -175,7 +175,7 @@ record Repair(FSDirectory directory, int indexedWidth, IORunnable beforeCommit) 
       boolean whole = isIntact(segment.info.files());
       for (int i = 0; reader != null && live.isPresent() && i < reader.maxDoc(); i++) {
         int document = i;
-        Optional<ImageRow> row =
+        Optional<Row> row =
             undamaged(
                 () ->
                     live.get().get(document) && (whole || RowDocument.verify(reader, document))

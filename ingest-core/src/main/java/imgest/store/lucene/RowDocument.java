@@ -1,10 +1,10 @@
 package imgest.store.lucene;
 
-import imgest.api.ImageRow;
 import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
-import imgest.api.RowFilter;
 import imgest.api.StoredImage;
+import imgest.row.Row;
+import imgest.row.RowFilter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -59,7 +59,7 @@ final class RowDocument {
 
   private RowDocument() {}
 
-  static Document of(ImageRow row, int indexedWidth) throws IOException {
+  static Document of(Row row, int indexedWidth) throws IOException {
     Map<String, String> values = new LinkedHashMap<>();
     for (MetadataColumn column : MetadataColumn.ALL) {
       Object value = row.metadata().get(column);
@@ -210,10 +210,9 @@ final class RowDocument {
     return new StoredImage(path, new Metadata(size, time, null, null, null, null, null, null));
   }
 
-  static ImageRow row(IndexReader reader, int document, int width) throws IOException {
+  static Row row(IndexReader reader, int document, int width) throws IOException {
     StoredImage image = image(reader, document);
-    return new ImageRow(
-        image.path(), Arrays.copyOf(vector(reader, document), width), image.metadata());
+    return new Row(image.path(), Arrays.copyOf(vector(reader, document), width), image.metadata());
   }
 
   static LeafReaderContext leaf(IndexReader reader, int document) {

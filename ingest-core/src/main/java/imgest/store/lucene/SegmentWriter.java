@@ -1,7 +1,7 @@
 package imgest.store.lucene;
 
-import imgest.api.ImageRow;
 import imgest.api.Listener;
+import imgest.row.Row;
 import imgest.store.lucene.graph.GroupedHnswFormat;
 import java.io.Closeable;
 import java.io.IOException;
@@ -60,7 +60,7 @@ final class SegmentWriter implements Closeable {
                 .setCommitOnClose(false));
   }
 
-  void put(ImageRow row) throws IOException {
+  void put(Row row) throws IOException {
     index.updateDocument(key(row.path()), RowDocument.of(row, indexedWidth));
   }
 

@@ -3,7 +3,7 @@ package imgest.store.doris;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import imgest.api.Check;
-import imgest.api.Checklist;
+import imgest.store.Checklist;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -2,7 +2,7 @@ package imgest.store.doris;
 
 import imgest.api.DorisOptions;
 import imgest.api.Listener;
-import imgest.api.StoreLocation;
+import imgest.store.StoreLocation;
 import imgest.testkit.VectorStoreContract;
 import imgest.testkit.doris.DorisStandIn;
 import imgest.testkit.doris.ServerKind;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import imgest.api.DuplicateGroup;
 import imgest.api.Hit;
-import imgest.api.ImageRow;
 import imgest.api.Listener;
 import imgest.api.Metadata;
-import imgest.api.RowFilter;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
+import imgest.row.Row;
+import imgest.row.RowFilter;
+import imgest.row.Vectors;
+import imgest.store.VectorStore;
 import imgest.testkit.TestRows;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,8 +47,8 @@ class CopiesTest {
     return near(TestRows.unitVector(0, WIDTH), blandness);
   }
 
-  private static ImageRow row(String path, float[] vector) {
-    return new ImageRow(path, vector, Metadata.NONE);
+  private static Row row(String path, float[] vector) {
+    return new Row(path, vector, Metadata.NONE);
   }
 
   private VectorStore store() {
@@ -60,7 +60,7 @@ class CopiesTest {
   void everyPictureIsFoundThroughMergesMovesDeletesAndFilters(
       int placeholders, double least, double most) {
     List<float[]> centres = IntStream.range(0, placeholders).mapToObj(i -> picture(0.9)).toList();
-    List<ImageRow> rows = new ArrayList<>();
+    List<Row> rows = new ArrayList<>();
     for (int i = 0; i < 12_000; i++) {
       String shelf = i % 7 == 0 ? "/few/" : "/many/";
       double cosine = least + (most - least) * random.nextDouble();
@@ -81,25 +81,25 @@ class CopiesTest {
       assertFinds(store, rows, "/few/");
 
       // A move writes rows in the order of their paths, so here all copies come first.
-      List<ImageRow> moved =
+      List<Row> moved =
           TestRows.drain(store.rows("")).stream()
               .map(row -> row("/moved" + row.path(), row.vector()))
               .toList();
       store.upsert(moved);
-      store.delete(rows.stream().map(ImageRow::path).toList());
-      store.delete(moved.subList(0, 2000).stream().map(ImageRow::path).toList());
+      store.delete(rows.stream().map(Row::path).toList());
+      store.delete(moved.subList(0, 2000).stream().map(Row::path).toList());
       store.flush();
       assertFinds(store, moved.subList(2000, moved.size()), "");
     }
   }
 
-  private void assertFinds(VectorStore store, List<ImageRow> all, String prefix) {
+  private void assertFinds(VectorStore store, List<Row> all, String prefix) {
     RowFilter filter = new RowFilter(prefix, null, null);
-    List<ImageRow> rows = all.stream().filter(row -> row.path().startsWith(prefix)).toList();
+    List<Row> rows = all.stream().filter(row -> row.path().startsWith(prefix)).toList();
     List<float[]> queries = new ArrayList<>();
     int photos = 0;
     int copies = 0;
-    for (ImageRow row : rows) {
+    for (Row row : rows) {
       if (row.path().contains("photo") ? photos++ % 8 == 0 : copies++ % 200 == 0) {
         Hit best = store.search(row.vector(), 1, filter).get(0);
         assertThat(best.score()).as(row.path()).isGreaterThan(0.999_995);
@@ -125,7 +125,7 @@ class CopiesTest {
   @Test
   void picturesThatAreAllAlikeAreToldApart() {
     float[] centre = picture(0.9);
-    List<ImageRow> rows = new ArrayList<>();
+    List<Row> rows = new ArrayList<>();
     for (int i = 0; i < 15_000; i++) {
       float[] vector = centre.clone();
       for (int direction = 0; direction < 12; direction++) {
@@ -170,7 +170,7 @@ class CopiesTest {
   void copiesDoNotSplitAGroupOfDuplicates(int copies, double cosine) {
     // The limit is an angle of 0.376. The first two crowds touch, the next two are joined only by
     // one member of each, and the last stands apart.
-    List<ImageRow> rows = new ArrayList<>();
+    List<Row> rows = new ArrayList<>();
     for (double angle : new double[] {0, 0.3, 1.2, 2.05, 3}) {
       for (int i = 0; i < copies; i++) {
         rows.add(row("/" + angle + "/" + i, near(at(angle), cosine)));

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import imgest.api.Hit;
-import imgest.api.ImageRow;
 import imgest.api.Listener;
 import imgest.api.Metadata;
-import imgest.api.RowFilter;
-import imgest.api.StoreLocation;
-import imgest.api.StoreLocation.Access;
-import imgest.api.VectorStore;
-import imgest.api.Vectors;
+import imgest.row.Row;
+import imgest.row.RowFilter;
+import imgest.row.Vectors;
+import imgest.store.StoreLocation;
+import imgest.store.StoreLocation.Access;
+import imgest.store.VectorStore;
 import imgest.testkit.TestRows;
 import imgest.testkit.VectorStoreContract;
 import java.io.IOException;
@@ -52,9 +52,9 @@ class LuceneStoreTest extends VectorStoreContract {
   void recallAtTenIsAtLeast95Percent(int width, int count) {
     List<float[]> directions =
         IntStream.range(0, 100).mapToObj(i -> TestRows.unitVector(i, width)).toList();
-    List<ImageRow> rows =
+    List<Row> rows =
         IntStream.range(0, count)
-            .mapToObj(i -> new ImageRow("/" + i, embeddingLike(i, directions), Metadata.NONE))
+            .mapToObj(i -> new Row("/" + i, embeddingLike(i, directions), Metadata.NONE))
             .toList();
     try (VectorStore store = location().create(TestRows.space(width), width)) {
       store.upsert(rows);
@@ -93,7 +93,7 @@ class LuceneStoreTest extends VectorStoreContract {
 
   @Test
   void deletedRowsGiveTheirSpaceBack() throws IOException {
-    List<ImageRow> rows = TestRows.rows(3000, 16);
+    List<Row> rows = TestRows.rows(3000, 16);
     try (VectorStore fresh =
             new LuceneLocation(folder.resolve("fresh")).create(TestRows.space(16), 16);
         VectorStore pruned = location().create(TestRows.space(16), 16)) {
@@ -101,7 +101,7 @@ class LuceneStoreTest extends VectorStoreContract {
       fresh.flush();
       pruned.upsert(rows);
       pruned.flush();
-      pruned.delete(rows.stream().skip(300).map(ImageRow::path).toList());
+      pruned.delete(rows.stream().skip(300).map(Row::path).toList());
       pruned.compact(Listener.SILENT, () -> false);
     }
     assertThat(PathUtils.sizeOfDirectory(folder.resolve("store")))

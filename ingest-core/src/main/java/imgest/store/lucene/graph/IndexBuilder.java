@@ -2,7 +2,7 @@ package imgest.store.lucene.graph;
 
 import static imgest.store.lucene.graph.StoredIndex.NONE;
 
-import imgest.api.Vectors;
+import imgest.row.Vectors;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.IntStream;

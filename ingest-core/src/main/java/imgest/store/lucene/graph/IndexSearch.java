@@ -2,7 +2,7 @@ package imgest.store.lucene.graph;
 
 import static imgest.store.lucene.graph.StoredIndex.NONE;
 
-import imgest.api.Vectors;
+import imgest.row.Vectors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -1,0 +1,104 @@
+package imgest.embed;
+
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
+import imgest.api.RunReport;
+import imgest.plan.RunContext;
+import imgest.plan.Task;
+import imgest.row.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The stage that reads and hashes files, and hands on only those whose vector is not known. */
+public final class ReadStage {
+  /** The files that share one question to the store. */
+  private static final int BATCH = 16;
+
+  private static final int BUDGET_KIB =
+      (int) Math.min(256 << 10, Runtime.getRuntime().maxMemory() / 8 / 1024);
+
+  /** So many files that the service gives no answer for are an outage, not bad files. */
+  private static final int LOST_IN_A_ROW = 32;
+
+  private final AtomicInteger lostInARow = new AtomicInteger();
+  private final RunContext run;
+  private final KnownVectors known;
+  private final CopiesInFlight twins;
+  private final StageQueue<Content> unknown;
+  private final Semaphore budget = new Semaphore(BUDGET_KIB, true);
+
+  public ReadStage(
+      RunContext run, KnownVectors known, CopiesInFlight twins, StageQueue<Content> unknown) {
+    this.run = run;
+    this.known = known;
+    this.twins = twins;
+    this.unknown = unknown;
+  }
+
+  public void readAll(StageQueue<Task> tasks) throws InterruptedException {
+    for (List<Task> next = tasks.take(BATCH); !next.isEmpty(); next = tasks.take(BATCH)) {
+      List<Content> batch = new ArrayList<>();
+      for (Task task : next) {
+        int cost = (int) Math.min(BUDGET_KIB, task.file().stamp().size() >> 10);
+        if (!budget.tryAcquire(cost, 0, TimeUnit.SECONDS)) {
+          // Waiting with files in hand could block every reader.
+          dispatch(batch);
+          budget.acquire(cost);
+        }
+        read(task, cost).ifPresent(batch::add);
+      }
+      dispatch(batch);
+    }
+  }
+
+  private Optional<Content> read(Task task, int cost) throws InterruptedException {
+    try {
+      Content content =
+          run.tally()
+              .timed(
+                  RunReport.Stage.READ,
+                  () ->
+                      new Content(
+                          task,
+                          run.source().read(task.file().path(), run.options().maxFileBytes()),
+                          () -> budget.release(cost)));
+      lostInARow.set(0);
+      return Optional.of(content);
+    } catch (ImgestException e) {
+      budget.release(cost);
+      if (e.code() == ErrorCode.SOURCE_LOST && lostInARow.incrementAndGet() >= LOST_IN_A_ROW) {
+        throw new ImgestException(
+            e.code(),
+            "Cannot go on reading: %s. What was embedded is stored: run again once it is back."
+                .formatted(e.getMessage()),
+            e);
+      }
+      twins.publish(Outcome.Failed.of(task.file(), e));
+      return Optional.empty();
+    }
+  }
+
+  private void dispatch(List<Content> batch) throws InterruptedException {
+    Map<String, Row> found =
+        run.options().reembed() || batch.isEmpty()
+            ? Map.of()
+            : run.tally().timed(RunReport.Stage.READ, () -> known.find(batch));
+    for (Content content : batch) {
+      Row row = found.get(content.hash);
+      if (row != null) {
+        content.close();
+        twins.publish(Outcome.Embedded.reusing(content.file(), content.hash, row));
+      } else if (twins.leads(content)) {
+        unknown.put(content);
+      } else {
+        content.close();
+      }
+    }
+    batch.clear();
+  }
+}

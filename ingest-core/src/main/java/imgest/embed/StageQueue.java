@@ -1,0 +1,89 @@
+package imgest.embed;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** A bounded queue between two stages, which ends when its last producer has finished. */
+public final class StageQueue<T> {
+  private final Deque<T> items = new ArrayDeque<>();
+  private final int capacity;
+  private int producers;
+
+  public StageQueue(int capacity) {
+    this.capacity = capacity;
+  }
+
+  synchronized void addProducers(int count) {
+    producers += count;
+  }
+
+  public synchronized void put(T item) throws InterruptedException {
+    while (items.size() >= capacity) {
+      wait();
+    }
+    items.add(item);
+    notifyAll();
+  }
+
+  /** Puts items at the front, whatever the room. Once the queue has ended, it asks for none. */
+  public void jumpAhead(Supplier<List<T>> urgent) {
+    synchronized (this) {
+      if (hasEnded()) {
+        return;
+      }
+      producers++;
+    }
+    try {
+      List<T> found = urgent.get();
+      synchronized (this) {
+        found.forEach(items::addFirst);
+      }
+    } finally {
+      producerFinished();
+    }
+  }
+
+  synchronized void producerFinished() {
+    producers--;
+    notifyAll();
+  }
+
+  /** Waits for an item, and takes what is there up to the limit. Returns none only at the end. */
+  synchronized List<T> take(int limit) throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    while (items.isEmpty() && producers > 0) {
+      wait();
+    }
+    return drain(limit);
+  }
+
+  /** Waits, for this long at most, until there is an item or the end, and says if there is one. */
+  public synchronized boolean awaitItem(Duration patience) throws InterruptedException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (items.isEmpty() && producers > 0 && deadline - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+    }
+    return !items.isEmpty();
+  }
+
+  /** Takes what is there, up to the limit, without waiting. */
+  public synchronized List<T> drain(int limit) {
+    List<T> taken = new ArrayList<>();
+    while (taken.size() < limit && !items.isEmpty()) {
+      taken.add(items.remove());
+    }
+    notifyAll();
+    return taken;
+  }
+
+  public synchronized boolean hasEnded() {
+    return items.isEmpty() && producers == 0;
+  }
+}

@@ -1,0 +1,23 @@
+package imgest.media.picture;
+
+import imgest.media.Framing;
+import java.io.IOException;
+
+/** One file whose header has been read. Nothing the size of its pixels exists before decoding. */
+interface Codec {
+  Header header();
+
+  /** Returns the pixels that the limit applies to, which include any that are cropped away. */
+  default long codedPixels() {
+    return header().pixels();
+  }
+
+  /**
+   * Decodes the first picture, with enough detail for the framing of the stored picture. Takes the
+   * memory for that from the share before allocating it.
+   *
+   * @throws IOException if the file is damaged, as does any unchecked exception
+   * @throws ImgestException if it is of an unsupported kind, or too large
+   */
+  Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException;
+}

@@ -1,0 +1,181 @@
+package imgest.media.picture;
+
+import java.io.EOFException;
+import java.io.IOException;
+import org.bytedeco.ffmpeg.avcodec.AVCodec;
+import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
+import org.bytedeco.ffmpeg.avcodec.AVCodecParserContext;
+import org.bytedeco.ffmpeg.avcodec.AVPacket;
+import org.bytedeco.ffmpeg.avutil.AVDictionary;
+import org.bytedeco.ffmpeg.avutil.AVFrame;
+import org.bytedeco.ffmpeg.global.avcodec;
+import org.bytedeco.ffmpeg.global.avutil;
+import org.bytedeco.ffmpeg.global.swscale;
+import org.bytedeco.ffmpeg.swscale.SwsContext;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.IntPointer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes one coded picture with a named FFmpeg decoder. No demuxer is involved, so FFmpeg has no
+ * way to open a file or an address: it sees the bytes given, and nothing else.
+ */
+final class Ffmpeg {
+  /** FFmpeg's own AV1 decoder needs a graphics card. */
+  static final String AV1 = "libaom-av1";
+
+  /**
+   * A coded picture.
+   *
+   * @param setup what the decoder must know first, or empty
+   * @param width by the container, which the memory was taken for
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Coded(String decoder, byte[] setup, byte[] data, int width, int height) {
+    Coded(String decoder, byte[] data, int width, int height) {
+      this(decoder, new byte[0], data, width, height);
+    }
+  }
+
+  /** Receives a picture's rows from the top. It may change the array, which is then reused. */
+  interface Rows {
+    void accept(int y, byte[] rgba);
+  }
+
+  private Ffmpeg() {}
+
+  /** Decoders round a picture up to whole blocks. */
+  static long paddedPixels(int width, int height) {
+    return Math.min(Integer.MAX_VALUE, (width + 128L) * (height + 128L));
+  }
+
+  /** Estimates the native memory of a decode: the data, the decoder's picture, and that in RGBA. */
+  static long nativeBytes(long dataBytes, int width, int height, int decoderBytesPerPixel) {
+    return dataBytes + (width + 128L) * (height + 128L) * (decoderBytesPerPixel + 4);
+  }
+
+  /**
+   * Decodes the picture, and returns how its colours were read.
+   *
+   * @param colour as the container states it, or null to go by the coded data
+   */
+  static ColourCoding decode(Coded coded, @Nullable ColourCoding colour, Rows rows)
+      throws IOException {
+    avutil.av_log_set_level(avutil.AV_LOG_QUIET);
+    AVCodec codec = avcodec.avcodec_find_decoder_by_name(coded.decoder());
+    if (codec == null) {
+      throw ImageDecoder.unsupported("on this platform, " + coded.decoder());
+    }
+    AVCodecContext context = avcodec.avcodec_alloc_context3(codec);
+    AVPacket packet = avcodec.av_packet_alloc();
+    AVFrame frame = avutil.av_frame_alloc();
+    try {
+      if (coded.data().length == 0) {
+        throw new EOFException();
+      }
+      check(avcodec.av_new_packet(packet, coded.data().length));
+      packet.data().put(coded.data());
+      open(context, codec, coded);
+      if (coded.decoder().equals(AV1)) {
+        requireStatedSize(context, packet);
+      }
+      check(avcodec.avcodec_send_packet(context, packet));
+      // Video decoders hold a picture back until they know that no other follows.
+      avcodec.avcodec_send_packet(context, null);
+      check(avcodec.avcodec_receive_frame(context, frame));
+      if (frame.width() < coded.width() || frame.height() < coded.height()) {
+        throw new IOException("it states two different sizes");
+      }
+      ColourCoding used = colour == null ? ColourCoding.of(frame) : colour;
+      toRgba(frame, used, coded, rows);
+      return used;
+    } finally {
+      avutil.av_frame_free(frame);
+      avcodec.av_packet_free(packet);
+      avcodec.avcodec_free_context(context);
+    }
+  }
+
+  private static void open(AVCodecContext context, AVCodec codec, Coded coded) throws IOException {
+    context.thread_count(1).err_recognition(avcodec.AV_EF_EXPLODE);
+    context.max_pixels(paddedPixels(coded.width(), coded.height()));
+    int length = coded.setup().length;
+    if (length > 0) {
+      // Freed with the context.
+      BytePointer setup =
+          new BytePointer(avutil.av_mallocz((long) length + avcodec.AV_INPUT_BUFFER_PADDING_SIZE));
+      context.extradata(setup.put(coded.setup())).extradata_size(length);
+    }
+    check(avcodec.avcodec_open2(context, codec, (AVDictionary) null));
+  }
+
+  /** libaom allocates for whatever size the data states, before FFmpeg can apply its limit. */
+  private static void requireStatedSize(AVCodecContext context, AVPacket packet)
+      throws IOException {
+    AVCodecParserContext parser = avcodec.av_parser_init(avcodec.AV_CODEC_ID_AV1);
+    // Not JavaCPP's allocator, which refuses once the process is a few times the size of its heap.
+    IntPointer length = new IntPointer(avutil.av_mallocz(Integer.BYTES));
+    try {
+      avcodec.av_parser_parse2(
+          parser, context, new BytePointer(), length, packet.data(), packet.size(), 0, 0, 0);
+      long pixels = (long) parser.width() * parser.height();
+      if (pixels <= 0 || pixels > context.max_pixels()) {
+        throw new IOException("its pixel data is invalid");
+      }
+    } finally {
+      avutil.av_free(length);
+      avcodec.av_parser_close(parser);
+    }
+  }
+
+  private static void toRgba(AVFrame frame, ColourCoding colour, Coded coded, Rows rows)
+      throws IOException {
+    int width = frame.width();
+    int height = frame.height();
+    frame.format(colour.pixelFormat(frame.format()));
+    int flags = swscale.SWS_BILINEAR | swscale.SWS_FULL_CHR_H_INT | swscale.SWS_ACCURATE_RND;
+    SwsContext converter =
+        swscale.sws_getContext(
+            width,
+            height,
+            frame.format(),
+            width,
+            height,
+            avutil.AV_PIX_FMT_RGBA,
+            flags,
+            null,
+            null,
+            (double[]) null);
+    AVFrame converted = avutil.av_frame_alloc();
+    try {
+      if (converter == null) {
+        throw new IOException("its pixels cannot be converted to RGB");
+      }
+      IntPointer matrix = swscale.sws_getCoefficients(colour.matrix());
+      int one = 1 << 16;
+      swscale.sws_setColorspaceDetails(
+          converter, matrix, colour.fullRange() ? 1 : 0, matrix, 1, 0, one, one);
+      converted.width(width).height(height).format(avutil.AV_PIX_FMT_RGBA);
+      check(swscale.sws_scale_frame(converter, converted, frame));
+      BytePointer pixels = converted.data(0);
+      long stride = converted.linesize(0);
+      byte[] row = new byte[4 * coded.width()];
+      for (int y = 0; y < coded.height(); y++) {
+        pixels.position(y * stride).get(row);
+        rows.accept(y, row);
+      }
+    } finally {
+      avutil.av_frame_free(converted);
+      swscale.sws_freeContext(converter);
+    }
+  }
+
+  private static void check(int result) throws IOException {
+    if (result == avutil.AVERROR_ENOMEM()) {
+      throw MemoryBudget.exhausted("more memory", null);
+    }
+    if (result < 0) {
+      throw new IOException("its pixel data is invalid");
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package imgest.media.picture;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import imgest.media.Framing;
+import java.awt.Dimension;
+import java.awt.Rectangle;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Reads WebP with FFmpeg. That decodes no animations, so the first frame's chunks are wrapped as a
+ * still picture; those of a still picture go the same way.
+ */
+final class WebpCodec implements Codec {
+  private static final int ALPHA_FLAG = 0x10;
+
+  private final Header header;
+  private final Map<String, ByteBuffer> frameChunks;
+  private final Rectangle frame;
+
+  WebpCodec(byte[] file) throws IOException {
+    ByteBuffer in = Bytes.littleEndian(file);
+    // The stated length leaves out whatever was appended to the file.
+    in.limit((int) Math.min(file.length, 8 + Integer.toUnsignedLong(in.getInt(4))));
+    Bytes.skip(in, 12);
+    Map<String, ByteBuffer> chunks = firstChunks(in);
+    ByteBuffer animation = chunks.get("ANMF");
+    this.frameChunks = animation == null ? chunks : firstChunks(animation.position(16));
+    this.frame = new Rectangle(codedSize(frameChunks));
+    Dimension size = frame.getSize();
+    ByteBuffer extended = chunks.get("VP8X");
+    if (animation != null && extended != null) {
+      frame.setLocation(2 * threeBytes(animation, 0), 2 * threeBytes(animation, 3));
+      size = new Dimension(threeBytes(extended, 4) + 1, threeBytes(extended, 7) + 1);
+    }
+    ByteBuffer exif = chunks.get("EXIF");
+    ByteBuffer profile = chunks.get("ICCP");
+    this.header =
+        new Header(
+            size.width,
+            size.height,
+            exif == null ? Exif.NONE : Exif.ofBlock(Bytes.copy(exif)),
+            profile == null ? Header.NO_PROFILE : Bytes.copy(profile));
+  }
+
+  @Override
+  public Header header() {
+    return header;
+  }
+
+  @Override
+  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
+    boolean lossy = frameChunks.containsKey("VP8 ");
+    boolean separateAlpha = lossy && frameChunks.containsKey("ALPH");
+    List<String> names = separateAlpha ? List.of("ALPH", "VP8 ") : List.of(lossy ? "VP8 " : "VP8L");
+    int length = 12 + (separateAlpha ? 18 : 0);
+    for (String name : names) {
+      length += 8 + even(requireNonNull(frameChunks.get(name)).limit());
+    }
+    // Alpha is coded as a lossless picture of its own, four bytes a pixel.
+    int bytesPerPixel = separateAlpha ? 7 : lossy ? 2 : 5;
+    long nativeBytes = Ffmpeg.nativeBytes(length, frame.width, frame.height, bytesPerPixel);
+    Canvas canvas = new Canvas(header, framing, memory, length, nativeBytes);
+
+    ByteBuffer still = ByteBuffer.allocate(length);
+    still.order(ByteOrder.LITTLE_ENDIAN);
+    still.put("RIFF".getBytes(ISO_8859_1)).putInt(length - 8).put("WEBP".getBytes(ISO_8859_1));
+    if (separateAlpha) {
+      still.put("VP8X".getBytes(ISO_8859_1)).putInt(10).putInt(ALPHA_FLAG);
+      still
+          .putChar((char) (frame.width - 1))
+          .put((byte) 0)
+          .putChar((char) (frame.height - 1))
+          .put((byte) 0);
+    }
+    for (String name : names) {
+      ByteBuffer chunk = requireNonNull(frameChunks.get(name));
+      still.put(name.getBytes(ISO_8859_1)).putInt(chunk.limit()).put(chunk.duplicate());
+      still.position(even(still.position()));
+    }
+    Ffmpeg.decode(
+        new Ffmpeg.Coded("webp", still.array(), frame.width, frame.height),
+        ColourCoding.WEBP,
+        (y, rgba) -> canvas.paint(frame.x, frame.y + y, rgba));
+    return canvas.picture();
+  }
+
+  /** Returns the first chunk of each name that the file holds in full. */
+  private static Map<String, ByteBuffer> firstChunks(ByteBuffer in) {
+    Set<String> wanted = Set.of("VP8X", "VP8 ", "VP8L", "ALPH", "ANMF", "EXIF", "ICCP");
+    Map<String, ByteBuffer> chunks = new HashMap<>();
+    while (in.remaining() >= 8) {
+      String name = Bytes.code(in);
+      long length = Integer.toUnsignedLong(in.getInt());
+      if (length > in.remaining()) {
+        break;
+      }
+      ByteBuffer chunk = Bytes.take(in, length);
+      if (wanted.contains(name)) {
+        chunks.putIfAbsent(name, chunk);
+      }
+      Bytes.skip(in, Math.min(length & 1, in.remaining()));
+    }
+    return chunks;
+  }
+
+  /** Both codings state each side in 14 bits. */
+  private static Dimension codedSize(Map<String, ByteBuffer> chunks) throws EOFException {
+    ByteBuffer lossy = chunks.get("VP8 ");
+    if (lossy != null) {
+      return new Dimension(lossy.getChar(6) & 0x3fff, lossy.getChar(8) & 0x3fff);
+    }
+    ByteBuffer lossless = chunks.get("VP8L");
+    if (lossless == null) {
+      throw new EOFException();
+    }
+    int sides = lossless.getInt(1);
+    return new Dimension((sides & 0x3fff) + 1, ((sides >> 14) & 0x3fff) + 1);
+  }
+
+  private static int threeBytes(ByteBuffer in, int at) {
+    return in.getChar(at) | (in.get(at + 2) & 0xff) << 16;
+  }
+
+  private static int even(int length) {
+    return length + (length & 1);
+  }
+}

@@ -1,0 +1,134 @@
+package imgest.plan;
+
+import imgest.api.RunReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The signs that a scan missed files which still exist, as when a volume is not mounted. */
+public final class ScanDoubts {
+  /** People empty small folders. One that held more than this is likelier a mount point. */
+  private static final int ROWS_OF_A_VOLUME = 100;
+
+  private static final int WITNESSES = 8;
+
+  private final RunContext run;
+
+  /** For each root that has rows, the first images found under it. */
+  private final TreeMap<String, List<String>> witnesses = new TreeMap<>();
+
+  /** For each place with nothing in it, how many rows it takes to be suspicious. */
+  private final TreeMap<String, Integer> hollows = new TreeMap<>();
+
+  /** The roots under which the scan has met no image so far. */
+  private final TreeSet<String> barren;
+
+  /** The folders that the scan took under another name. */
+  private final TreeSet<String> otherNames = new TreeSet<>();
+
+  private long unreadable;
+
+  public ScanDoubts(RunContext run) {
+    this.run = run;
+    this.barren = new TreeSet<>(run.source().roots());
+  }
+
+  public void hasRows(String root) {
+    witnesses.put(root, new ArrayList<>());
+  }
+
+  public void found(String path) {
+    String above = barren.floor(path);
+    if (above != null && path.startsWith(above)) {
+      barren.remove(above);
+    }
+    Map.Entry<String, List<String>> root = witnesses.floorEntry(path);
+    if (root != null && root.getValue().size() < WITNESSES && path.startsWith(root.getKey())) {
+      root.getValue().add(path);
+    }
+  }
+
+  public void unreadable(String path, String reason) {
+    unreadable++;
+    run.listener().warning("Cannot read " + path + ": " + reason);
+  }
+
+  public void otherName(String prefix) {
+    otherNames.add(prefix);
+  }
+
+  public void emptyFolder(String prefix) {
+    hollows.put(prefix, ROWS_OF_A_VOLUME);
+  }
+
+  public void danglingLink(String prefix) {
+    hollows.put(prefix, 0);
+  }
+
+  /** Makes each doubt a problem of the run. Counts the rows that have no file. */
+  public void judge(PathSet rowsWithoutFile) {
+    if (unreadable > 0) {
+      run.tally()
+          .problem(
+              "The scan is incomplete: %s of the folders or entries could not be read. Fix their permissions or their volume, or leave them out with --exclude."
+                  .formatted(unreadable));
+      // A file in an unreadable folder looks like a deleted one, so nothing counts as missing.
+      return;
+    }
+    run.tally().add(RunReport.Count.MISSING, rowsWithoutFile.size());
+    barren.forEach(this::judgeBarren);
+    Map<String, Integer> rows = new TreeMap<>();
+    for (String path : hollows.isEmpty() ? List.<String>of() : rowsWithoutFile.paths()) {
+      String hollow = hollows.floorKey(path);
+      if (hollow != null && path.startsWith(hollow)) {
+        rows.merge(hollow, 1, Integer::sum);
+      }
+    }
+    rows.forEach(
+        (hollow, count) -> {
+          if (count > hollows.getOrDefault(hollow, 0)) {
+            reportEmpty(hollow);
+          }
+        });
+  }
+
+  /** A volume that goes away during the scan looks complete, and its files look deleted. */
+  public void reportVanishedRoots() {
+    witnesses.forEach(
+        (root, found) -> {
+          if (found.stream().allMatch(run.source()::isGone)) {
+            reportEmpty(root);
+          }
+        });
+  }
+
+  private void judgeBarren(String root) {
+    String linked = otherNames.ceiling(root);
+    if (linked != null && linked.startsWith(root)) {
+      witnesses.remove(root);
+      run.warn(
+          "Found no image of its own under %s: its links lead to folders that are scanned under other names."
+              .formatted(run.source().describe(root)));
+    } else if (witnesses.containsKey(root)) {
+      reportEmpty(root);
+    } else {
+      warnOfNoImages(root);
+    }
+  }
+
+  private void warnOfNoImages(String root) {
+    run.warn(
+        "Found no image under %s. Check the path, and that its volume is mounted. --all-files takes images without an image's extension, and --hidden takes hidden ones."
+            .formatted(run.source().describe(root)));
+  }
+
+  private void reportEmpty(String prefix) {
+    String folder = run.source().describe(prefix);
+    run.tally()
+        .problem(
+            "Found no image under %s, although the store has rows from there. Check that its volume is mounted. If they are gone for good, run: imgest remove %s"
+                .formatted(folder, ShellWord.of(folder)));
+  }
+}

@@ -1,0 +1,32 @@
+package imgest.run;
+
+import imgest.api.Listener;
+import imgest.source.PathMap;
+
+/** Passes on what a run says, with its files named as this machine sees them. */
+public record LocalPathListener(Listener listener, PathMap paths) implements Listener {
+  @Override
+  public void notice(String message) {
+    listener.notice(message);
+  }
+
+  @Override
+  public void warning(String message) {
+    listener.warning(message);
+  }
+
+  @Override
+  public void progress(long done, long total) {
+    listener.progress(done, total);
+  }
+
+  @Override
+  public void failed(String path, String reason) {
+    listener.failed(paths.toLocal(path), reason);
+  }
+
+  @Override
+  public void planned(String path, String reason) {
+    listener.planned(paths.toLocal(path), reason);
+  }
+}

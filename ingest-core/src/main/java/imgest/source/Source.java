@@ -1,0 +1,73 @@
+package imgest.source;
+
+import imgest.api.Location;
+import imgest.api.RunReport;
+import imgest.row.Item;
+import java.util.Collection;
+import java.util.List;
+
+/** Lists and reads image files. Reads may come from several threads, and during a scan. */
+public interface Source {
+  /** Returns the key prefixes that a scan covers, each ending in a separator, none in another. */
+  List<String> roots();
+
+  /** Returns the keys of the files that are taken by name, outside the roots. */
+  Collection<String> namedFiles();
+
+  /** Returns whether a scan of the roots would report this key if its file existed. */
+  boolean covers(String path);
+
+  /** Reports every file under the roots once, on the calling thread. */
+  void scan(Visitor visitor) throws InterruptedException;
+
+  /**
+   * Returns the content of the file with this key.
+   *
+   * @throws ImgestException whose message is the bare reason, if it cannot be read
+   */
+  byte[] read(String path, long maxBytes);
+
+  /** Returns how many threads should read, beside so many cores. */
+  default int readers(int cores) {
+    return cores;
+  }
+
+  /** Looks again, and returns true only if there is surely no such file. */
+  boolean isGone(String path);
+
+  /** Returns a key or prefix as the user would write it. */
+  String describe(String path);
+
+  /** Takes files that have appeared during the run, and should not wait behind the scan's. */
+  default List<Item> arrivals() {
+    return List.of();
+  }
+
+  /** Says whether a file that the scan found, and that needs a row, gets it in some other way. */
+  default boolean defers(Item file) {
+    return false;
+  }
+
+  /** Receives what a scan finds. */
+  interface Visitor {
+    void image(Item file) throws InterruptedException;
+
+    /** A file that is not taken for an image. */
+    default void skipped(String path, RunReport.Skipped kind) {}
+
+    /** A folder that a scan of one level does not enter. */
+    default void folder(Location folder) throws InterruptedException {}
+
+    /** A folder behind a link that is not entered, since the scan takes it under another prefix. */
+    default void otherName(String prefix, String scannedPrefix) {}
+
+    /** A folder below a root with nothing in it, which may be a mount point. */
+    default void emptyFolder(String prefix) {}
+
+    /** A link that leads nowhere, as the prefix that it would have as a folder. */
+    default void danglingLink(String prefix) {}
+
+    /** A folder or entry that could not be looked at, which makes the scan incomplete. */
+    default void unreadable(String path, String reason) {}
+  }
+}

@@ -1,0 +1,208 @@
+package imgest.space;
+
+import imgest.api.Cursor;
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
+import imgest.api.Location;
+import imgest.api.Shard;
+import imgest.api.StoreInfo;
+import imgest.api.StoredImage;
+import imgest.api.VectorSpace;
+import imgest.embed.SingleImage;
+import imgest.model.Encoder;
+import imgest.model.Fingerprint;
+import imgest.model.Model;
+import imgest.row.Row;
+import imgest.row.Vectors;
+import imgest.row.Version;
+import imgest.settings.Settings;
+import imgest.source.Locations;
+import imgest.source.Storage;
+import imgest.state.RunState;
+import imgest.state.StateFolder;
+import imgest.store.VectorStore;
+import java.nio.file.InvalidPathException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps vectors of two models out of one store, where searches would go wrong without a sign. */
+public final class SpaceGuard {
+  private static final int PROBES = 8;
+
+  /** How many rows are looked at to find those whose file can be read. */
+  private static final int CANDIDATES = 200;
+
+  private static final double MIN_MEDIAN_COSINE = 0.97;
+
+  private final Settings settings;
+  private final StateFolder state;
+  private final Storage storage;
+  private final @Nullable VectorSpace vouched;
+
+  public SpaceGuard(Settings settings, StateFolder state, Storage storage) {
+    this(settings, state, storage, null);
+  }
+
+  private SpaceGuard(
+      Settings settings, StateFolder state, Storage storage, @Nullable VectorSpace vouched) {
+    this.vouched = vouched;
+    this.storage = storage;
+    this.settings = settings;
+    this.state = state;
+  }
+
+  /** Returns a guard that takes this for the space of a store that records none. */
+  public SpaceGuard vouchedFor(VectorSpace space) {
+    return new SpaceGuard(settings, state, storage, space);
+  }
+
+  /** Returns the width for a new store. */
+  public int newWidth(Model model) {
+    int modelWidth = model.dimension();
+    if (settings.dimension() != 0 && settings.dimension() < modelWidth) {
+      throw ImgestException.invalid(
+          "Cannot use --dim %s: the model gives %s dimensions, and was not trained to be cut%s. Use %s or more."
+              .formatted(
+                  settings.dimension(),
+                  modelWidth,
+                  model.narrowest() < modelWidth ? " so far" : "",
+                  model.narrowest()));
+    }
+    return Math.max(settings.dimension(), modelWidth);
+  }
+
+  public void checkDimensionOption(StoreInfo store) {
+    int wanted = settings.dimension();
+    if (wanted != 0 && store.dimension() != 0 && wanted != store.dimension()) {
+      throw mismatch(
+          "Cannot use --dim %s: %s is %s wide. Leave --dim out, or name a new store."
+              .formatted(wanted, store.location(), store.dimension()));
+    }
+  }
+
+  /** Compares the model with what the store records, without running it. */
+  public void checkRecord(StoreInfo store, Model model) {
+    model.requireRoom(settings.encoder());
+    VectorSpace recorded = store.space() != null ? store.space() : vouched;
+    if (recorded != null && !recorded.isSameAs(model.space())) {
+      throw mismatch(
+          "Cannot use %s with %s, which holds vectors of %s. %s, or name a new store."
+              .formatted(
+                  model.space().describe(),
+                  store.location(),
+                  recorded.describe(),
+                  remedy(recorded, model)));
+    }
+    checkWidth(store, model);
+  }
+
+  private static String remedy(VectorSpace recorded, Model model) {
+    VectorSpace asked = model.space();
+    if (Fingerprint.sameWeights(recorded.weights(), asked.weights())) {
+      if (!recorded.instruction().equals(asked.instruction())) {
+        return "Leave --instruction out";
+      }
+      if (model.hasTokenCap() && !recorded.preprocessing().equals(asked.preprocessing())) {
+        return "Leave --max-image-tokens out";
+      }
+    }
+    return "Use that model";
+  }
+
+  public void checkWidth(StoreInfo store, Model model) {
+    checkDimensionOption(store);
+    if (store.dimension() != 0 && model.dimension() > store.dimension()) {
+      throw mismatch(
+          "Cannot use %s with %s: the model gives %s dimensions, and the table holds %s. Use a narrower model, or a new table."
+              .formatted(model.name(), store.location(), model.dimension(), store.dimension()));
+    }
+  }
+
+  public boolean differsFromLastModel(Model model) {
+    return state.lastModel().filter(last -> !last.equals(model.name())).isPresent();
+  }
+
+  /**
+   * On a table that records no model, embeds some of its files again and compares the vectors.
+   * Returns false if the model is only taken on trust.
+   */
+  public boolean checkRows(VectorStore store, Encoder encoder) {
+    if (store.info().space() != null || vouched != null) {
+      return true;
+    }
+    Function<StoredImage, @Nullable Version> stamps =
+        RunState.readOnly(state, Shard.WHOLE).stamps(store.info());
+    List<Double> cosines = new ArrayList<>();
+    int seen = 0;
+    boolean wroteOne = false;
+    try (Cursor<Row> rows = store.rows("")) {
+      Iterator<Row> next = rows.iterator();
+      while (cosines.size() < PROBES && seen < CANDIDATES && next.hasNext()) {
+        Row row = next.next();
+        seen++;
+        Version stamp = stamps.apply(new StoredImage(row.path(), row.metadata()));
+        wroteOne |= stamp != null;
+        probe(row, stamp, encoder).ifPresent(cosines::add);
+      }
+    }
+    String model = encoder.space().model();
+    if (!cosines.isEmpty()) {
+      requireAgreement(cosines, model, store.info());
+      return true;
+    }
+    // Every file has changed or gone since, but it was this model that wrote their rows.
+    boolean ours = wroteOne && state.lastModel().filter(model::equals).isPresent();
+    if (seen > 0 && !ours && !settings.trustModel()) {
+      throw mismatch(
+          ("Cannot tell which model filled %s: it records none, and its files cannot be read from "
+                  + "here. Use --path-map if they are mounted elsewhere, or name the model with "
+                  + "--model and add --trust-model.")
+              .formatted(store.info().location()));
+    }
+    return seen == 0 || ours;
+  }
+
+  /** Returns nothing for a file that cannot be read, or is known to have changed since. */
+  private OptionalDouble probe(Row row, @Nullable Version stamp, Encoder encoder) {
+    try {
+      Location file = Locations.of(settings.pathMap().toLocal(row.path()));
+      if (storage.stamp(file).filter(now -> stamp == null || stamp.equals(now)).isEmpty()) {
+        return OptionalDouble.empty();
+      }
+      float[] vector = SingleImage.embed(file.toString(), SingleImage.read(file, storage), encoder);
+      return OptionalDouble.of(
+          Vectors.cosine(Arrays.copyOf(vector, row.vector().length), row.vector()));
+    } catch (ImgestException | InvalidPathException e) {
+      return OptionalDouble.empty();
+    }
+  }
+
+  private static void requireAgreement(List<Double> cosines, String model, StoreInfo store) {
+    Collections.sort(cosines);
+    double median = (cosines.get(cosines.size() / 2) + cosines.get((cosines.size() - 1) / 2)) / 2;
+    if (!(median >= MIN_MEDIAN_COSINE)) {
+      throw mismatch(
+          String.format(
+              Locale.ROOT,
+              "Cannot use %s with %s: another model filled it. On %d of its files the median cosine"
+                  + " with the stored vectors is %.2f, below %.2f. Name that model with --model, or"
+                  + " use a new table.",
+              model,
+              store.location(),
+              cosines.size(),
+              median,
+              MIN_MEDIAN_COSINE));
+    }
+  }
+
+  private static ImgestException mismatch(String message) {
+    return new ImgestException(ErrorCode.SPACE_MISMATCH, message);
+  }
+}

@@ -1,0 +1,49 @@
+package imgest.store;
+
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
+import imgest.api.VectorSpace;
+import java.util.Optional;
+
+/** A place where a store is, or can be made. */
+public interface StoreLocation extends AutoCloseable {
+  /** Names the place, without secrets. The same store always has the same name. */
+  String name();
+
+  /** Returns the store, or nothing if there is none yet. */
+  Optional<VectorStore> open(Access access);
+
+  /** Makes the store and opens it for writing. If another process just made it, opens that. */
+  VectorStore create(VectorSpace space, int dimension);
+
+  /** Checks, cheaply and without writing, that a run's writes could reach the place. */
+  default void requireReachable() {}
+
+  /** Checks what is particular to this kind of place. */
+  default void examine(Checklist list) {}
+
+  /** Drops what is damaged and keeps the rest, and says what it did. */
+  default String repair() {
+    throw ImgestException.invalid(
+        "Cannot repair %s: only an embedded store can be repaired. Leave --repair out."
+            .formatted(name()));
+  }
+
+  /** Returns the error for a command that needs a store here, and found none. */
+  default ImgestException notFound() {
+    return new ImgestException(
+        ErrorCode.STORE_NOT_FOUND,
+        "There is no store at %s. Check --store, or create it with `imgest run FOLDER`."
+            .formatted(name()));
+  }
+
+  /** Releases any connections. Close the stores first. */
+  @Override
+  default void close() {}
+
+  /** What a store is opened for. */
+  enum Access {
+    READ,
+    WRITE
+  }
+}

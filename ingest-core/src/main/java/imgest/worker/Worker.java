@@ -1,0 +1,307 @@
+package imgest.worker;
+
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
+import imgest.api.Location;
+import imgest.api.RunOptions;
+import imgest.api.RunOrigin;
+import imgest.api.RunReport;
+import imgest.export.ExportTarget;
+import imgest.model.Models;
+import imgest.run.Ingestion;
+import imgest.run.Wiring;
+import imgest.source.FolderWatch;
+import imgest.source.Locations;
+import imgest.source.Roots;
+import imgest.source.Source;
+import imgest.state.RunRecorder;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a store in step with some folders, on a thread of its own: one run after another, over what
+ * a scan, file events or a request brings. After a failure it waits, and scans.
+ */
+public final class Worker implements AutoCloseable {
+  public static final int MAX_QUEUED_RUNS = 8;
+
+  private static final Duration ROUND = Duration.ofMillis(100);
+  private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+  private static final Duration PATIENCE_AT_THE_END = Duration.ofSeconds(10);
+
+  private final Wiring wiring;
+  private final Plan plan;
+  private final Ingestion ingestion;
+  private final FolderWatch watch;
+  private final WorkerHistory history = new WorkerHistory();
+  private final Deque<Job> requests = new ArrayDeque<>();
+  private final CountDownLatch stop = new CountDownLatch(1);
+  private final Thread thread = new Thread(this::work, "imgest-worker");
+  private final AtomicBoolean doubted = new AtomicBoolean();
+  private volatile boolean prepared;
+  private volatile @Nullable Throwable fatal;
+  private long nextScan = System.nanoTime();
+  private Duration pause = FIRST_PAUSE;
+
+  /**
+   * What a worker does.
+   *
+   * @param scanEvery from the end of one scan to the start of the next
+   * @param settle how long a file must stay unchanged before it is read
+   * @param finished hears of each run that did or found something new
+   */
+  public record Plan(
+      List<Location> roots,
+      RunOptions options,
+      Duration scanEvery,
+      Duration settle,
+      Consumer<RunReport> finished) {}
+
+  private record Job(Source source, RunOptions options, RunRecorder recorder) {}
+
+  public Worker(Wiring wiring, Plan plan) {
+    Ingestion.requireUsable(plan.roots(), plan.options());
+    Roots source = wiring.source(plan.roots(), plan.options());
+    if (!source.namedFiles().isEmpty()) {
+      throw ImgestException.invalid("Cannot watch a single file. Give --watch its folder.");
+    }
+    Location export = plan.options().export();
+    if (export != null) {
+      if (ExportTarget.isFile(export)) {
+        throw ImgestException.invalid(
+            "Cannot export a worker's many runs to one file. Give --export a folder.");
+      }
+      ExportTarget.of(export, ExportTarget.IfExists.REFUSE, wiring.storage());
+    }
+    source.requireAccess();
+    this.wiring = wiring;
+    this.plan = plan;
+    this.ingestion = new Ingestion(wiring, plan.options());
+    this.watch = new FolderWatch(source, plan.settle(), wiring.settings().listener());
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  public List<String> roots() {
+    return plan.roots().stream().map(Locations::text).toList();
+  }
+
+  /** Says whether the model is loaded and the store exists. */
+  public boolean isPrepared() {
+    return prepared;
+  }
+
+  public WorkerHistory history() {
+    return history;
+  }
+
+  public int waitingFiles() {
+    return watch.waitingFiles();
+  }
+
+  /** Throws what kept it from starting, such as a wrong password or model. */
+  public void requireAlive() {
+    if (fatal instanceof Error error) {
+      throw error;
+    }
+    if (fatal instanceof RuntimeException error) {
+      throw error;
+    }
+  }
+
+  /** Says whether a scan of the roots would enter this folder. */
+  public boolean covers(Location folder) {
+    return watch.below(folder).isPresent();
+  }
+
+  /**
+   * Queues a run over a folder that it {@link #covers}, or over all roots. Such a run never
+   * deletes. Returns its id, or nothing if too many are waiting.
+   */
+  public synchronized Optional<String> request(
+      @Nullable Location folder, boolean retryFailed, boolean reembed) {
+    if (requests.size() >= MAX_QUEUED_RUNS) {
+      return Optional.empty();
+    }
+    RunOptions options =
+        options("http", "request")
+            .prune(false)
+            .retryFailed(retryFailed)
+            .reembed(reembed)
+            .skipExisting(plan.options().skipExisting() && !reembed);
+    Job job =
+        folder == null
+            ? job(watch.everything(), plan.roots(), options)
+            : job(watch.below(folder).orElseThrow(), List.of(folder), options);
+    requests.add(job);
+    return Optional.of(job.recorder().runId());
+  }
+
+  private void work() {
+    try {
+      Duration wait = Duration.ZERO;
+      while (!stop.await(wait.toMillis(), TimeUnit.MILLISECONDS)) {
+        wait = step();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (RuntimeException | Error e) {
+      fatal = isStopping() ? null : e;
+    }
+  }
+
+  /** Returns how long to wait before the next. */
+  private Duration step() {
+    try {
+      if (!prepared) {
+        ingestion.prepare();
+        prepared = true;
+      }
+      if (doubted.getAndSet(false)) {
+        checkStore();
+      }
+      Optional<Job> job = next();
+      job.ifPresent(this::run);
+      pause = FIRST_PAUSE;
+      return job.isPresent() ? Duration.ZERO : ROUND;
+    } catch (ImgestException e) {
+      // At the start, anything but an absent server is a mistake that waiting will not mend.
+      if (!prepared && !isAnAbsentServer(e)) {
+        throw e;
+      }
+      Duration wait = pause;
+      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+      nextScan = System.nanoTime();
+      history.troubled(e.getMessage());
+      String next =
+          isStopping()
+              ? "The next start does the rest."
+              : "Trying again in " + wait.toSeconds() + " s.";
+      wiring.settings().listener().warning(e.getMessage() + " " + next);
+      return wait;
+    }
+  }
+
+  private boolean isAnAbsentServer(ImgestException error) {
+    String model = wiring.settings().model();
+    return error.code() == ErrorCode.STORE_UNAVAILABLE
+        || (error.code() == ErrorCode.MODEL_UNAVAILABLE
+            && model != null
+            && Models.isAddress(model));
+  }
+
+  /** Has it look whether its store was dropped or made anew. */
+  public void doubtStore() {
+    doubted.set(true);
+  }
+
+  private void checkStore() {
+    if (ingestion.lostItsStore()) {
+      wiring.settings().listener().warning("The store was dropped or made anew. Filling it again.");
+      nextScan = System.nanoTime();
+      ingestion.prepare();
+    }
+  }
+
+  private Optional<Job> next() {
+    Optional<Job> requested = takeRequest();
+    if (requested.isPresent()) {
+      return requested;
+    }
+    if (System.nanoTime() - nextScan >= 0) {
+      watch.takeMissed();
+      return Optional.of(job(watch.everything(), plan.roots(), options("worker", "scan")));
+    }
+    return watch.takeMissed()
+        ? Optional.of(eventJob(watch.everything()))
+        : watch.arrived().map(this::eventJob);
+  }
+
+  private synchronized Optional<Job> takeRequest() {
+    return Optional.ofNullable(requests.poll());
+  }
+
+  private Job eventJob(Source source) {
+    return job(source, plan.roots(), options("worker", "events").prune(false));
+  }
+
+  private Job job(Source source, List<Location> roots, RunOptions options) {
+    return new Job(source, options, wiring.recorder(roots, options));
+  }
+
+  private RunOptions options(String origin, String trigger) {
+    return plan.options()
+        .copy()
+        .origin(new RunOrigin(origin, Map.of("trigger", trigger)))
+        .stopWhen(this::isStopping);
+  }
+
+  private void run(Job job) {
+    RunRecorder recorder = job.recorder();
+    Object trigger = job.options().origin().parameters().get("trigger");
+    history.began(recorder);
+    RunReport report;
+    boolean news;
+    try {
+      report =
+          recorder.record(
+              () -> {
+                checkStore();
+                return ingestion.run(job.source(), job.options(), recorder);
+              });
+    } finally {
+      news = history.ended(recorder, "request".equals(trigger));
+    }
+    if ("scan".equals(trigger)) {
+      nextScan = System.nanoTime() + plan.scanEvery().toNanos();
+      history.scanned(report);
+    }
+    if (news) {
+      report.warnings().forEach(wiring.settings().listener()::warning);
+      plan.finished().accept(report);
+    }
+  }
+
+  private boolean isStopping() {
+    return stop.getCount() == 0;
+  }
+
+  /** Returns once what has been embedded is stored. */
+  @Override
+  public void close() {
+    if (isStopping()) {
+      return;
+    }
+    stop.countDown();
+    if (!prepared) {
+      // It may be in the middle of a download, and has no rows to lose.
+      thread.interrupt();
+    }
+    try (ingestion;
+        watch) {
+      thread.join(PATIENCE_AT_THE_END.toMillis());
+      // Ends a wait for a store that is away. The next start finds those files again.
+      history.abandon();
+      thread.interrupt();
+      thread.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    for (Optional<Job> job = takeRequest(); job.isPresent(); job = takeRequest()) {
+      job.get().recorder().cancel();
+    }
+  }
+}
