@@ -1,10 +1,10 @@
 package imgest.cli;
 
+import static imgest.io.Jackson.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.store.doris.Password;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -36,11 +36,6 @@ final class Console {
   private final OutputStream out;
   private final PrintStream err;
   private final ProgressDisplay progress;
-
-  /** Made at first use, which spares a command without --json the wait. */
-  private static final class Json {
-    static final ObjectMapper MAPPER = new ObjectMapper();
-  }
 
   /** Standard output can take no more. */
   static final class OutputClosed extends RuntimeException {
@@ -81,7 +76,7 @@ final class Console {
     Map<String, Object> object = new LinkedHashMap<>(Map.of("type", type));
     object.putAll(fields);
     try {
-      write(replaceHidden(Json.MAPPER.writeValueAsString(object), Console::unicodeEscapes));
+      write(replaceHidden(JSON.writeValueAsString(object), Console::unicodeEscapes));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

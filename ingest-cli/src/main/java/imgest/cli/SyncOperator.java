@@ -1,9 +1,9 @@
 package imgest.cli;
 
+import static imgest.io.Jackson.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.cluster.SyncSettings;
@@ -104,8 +104,7 @@ final class SyncOperator implements Operator {
     try (BufferedReader out = process.inputReader(UTF_8)) {
       for (String line :
           out.lines().filter(text -> text.startsWith("{\"type\":\"sync\"")).toList()) {
-        report.putAll(
-            new ObjectMapper().readValue(line, new TypeReference<Map<String, Object>>() {}));
+        report.putAll(JSON.readValue(line, new TypeReference<Map<String, Object>>() {}));
         report.remove("type");
       }
     } catch (IOException e) {

@@ -1,9 +1,9 @@
 package imgest.cluster;
 
+import static imgest.io.Jackson.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 
 /** The last snapshot that one sync copied whole, as a file in the state folder. */
 record SyncMark(Path file) {
-  private static final ObjectMapper JSON = new ObjectMapper();
   private static final int FORMAT = 1;
 
   /** Another target, other columns or another day is another sync. */

@@ -1,5 +1,7 @@
 package imgest.model;
 
+import static imgest.io.Jackson.JSON;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -36,7 +38,7 @@ record Descriptor(
   private static <T> T resource(String name, Class<T> type) {
     try (InputStream in =
         Descriptor.class.getResourceAsStream("/imgest/models/" + name + ".json")) {
-      return ModelFiles.JSON.readValue(in, type);
+      return JSON.readValue(in, type);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

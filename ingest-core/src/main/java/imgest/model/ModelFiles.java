@@ -1,8 +1,9 @@
 package imgest.model;
 
+import static imgest.io.Jackson.JSON;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.api.ImgestException;
 import imgest.io.Sha256;
 import imgest.model.arch.CheckpointException;
@@ -20,7 +21,6 @@ import java.util.stream.Stream;
 
 /** Where a checkpoint's files come from. */
 interface ModelFiles {
-  ObjectMapper JSON = new ObjectMapper();
 
   /** Returns the file, fetching it if need be, or nothing if the checkpoint has no such file. */
   Optional<Path> find(String name);

@@ -1,5 +1,6 @@
 package imgest.model;
 
+import static imgest.io.Jackson.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -93,7 +94,7 @@ final class Safetensors {
       throw new EOFException();
     }
     String header = UTF_8.decode(region(channel, Long.BYTES, headerBytes)).toString();
-    for (Map.Entry<String, JsonNode> entry : ModelFiles.JSON.readTree(header).properties()) {
+    for (Map.Entry<String, JsonNode> entry : JSON.readTree(header).properties()) {
       JsonNode tensor = entry.getValue();
       for (Weight.Type type : Weight.Type.values()) {
         // Other types are index buffers, such as position_ids, which no tower reads.

@@ -1,5 +1,7 @@
 package imgest.run;
 
+import static imgest.io.Jackson.JSON;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
@@ -10,7 +12,6 @@ import imgest.export.ExportTarget;
 import imgest.export.ReportFile;
 import imgest.row.Row;
 import imgest.source.Storage;
-import imgest.state.RunLog;
 import imgest.state.Tally;
 import imgest.store.VectorStore;
 import java.util.Optional;
@@ -56,8 +57,8 @@ public final class RunExport implements AutoCloseable {
   }
 
   static String json(RunReport report) {
-    ObjectNode fields = RunLog.JSON.valueToTree(report.summary());
-    fields.set("failures", RunLog.JSON.valueToTree(report.failures()));
+    ObjectNode fields = JSON.valueToTree(report.summary());
+    fields.set("failures", JSON.valueToTree(report.failures()));
     return ReportFile.text(fields);
   }
 

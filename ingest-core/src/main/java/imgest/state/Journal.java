@@ -1,11 +1,11 @@
 package imgest.state;
 
+import static imgest.io.Jackson.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.io.AtomicFiles;
 import imgest.row.Row;
@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Journal {
   private static final String HEADER = "{\"format\":1}";
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Path file;
 

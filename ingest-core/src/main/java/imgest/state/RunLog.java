@@ -1,6 +1,7 @@
 package imgest.state;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import static imgest.io.Jackson.JSON;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.io.AtomicFiles;
 import java.io.IOException;
@@ -24,7 +25,6 @@ import java.util.stream.Stream;
 public final class RunLog {
   public static final int KEPT_AN_ORIGIN = 500;
 
-  public static final ObjectMapper JSON = new ObjectMapper();
   static final int FORMAT = 1;
 
   private static final String SUFFIX = ".json";

@@ -1,5 +1,7 @@
 package imgest.state;
 
+import static imgest.io.Jackson.JSON;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
@@ -136,8 +138,7 @@ public final class RunRecorder {
   private ObjectNode fields(String store) {
     String now = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
     ObjectNode fields =
-        RunLog.JSON
-            .createObjectNode()
+        JSON.createObjectNode()
             .put("format", RunLog.FORMAT)
             .put("run_id", runId)
             .put("origin", origin.name())
@@ -148,11 +149,11 @@ public final class RunRecorder {
             .put("ended_at", last == null ? null : now)
             .put("done", tally.done())
             .put("total", tally.total());
-    fields.set("parameters", RunLog.JSON.valueToTree(origin.parameters()));
+    fields.set("parameters", JSON.valueToTree(origin.parameters()));
     RunReport report = report();
-    fields.setAll(RunLog.JSON.<ObjectNode>valueToTree(report.summary()));
-    fields.set("known_failures", RunLog.JSON.valueToTree(tally.knownFailures()));
-    fields.set("failures", RunLog.JSON.valueToTree(report.failures()));
+    fields.setAll(JSON.<ObjectNode>valueToTree(report.summary()));
+    fields.set("known_failures", JSON.valueToTree(tally.knownFailures()));
+    fields.set("failures", JSON.valueToTree(report.failures()));
     return fields;
   }
 

@@ -1,11 +1,11 @@
 package imgest.workflow;
 
+import static imgest.io.Jackson.JSON;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
@@ -25,7 +25,6 @@ import java.util.function.Consumer;
  * each file. It appears only when it is complete.
  */
 public final class Manifest {
-  static final ObjectMapper JSON = new ObjectMapper();
 
   private static final int FORMAT = 1;
 

@@ -1,11 +1,12 @@
 package imgest.cli.web;
 
+import static imgest.io.Jackson.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.api.Location;
 import imgest.api.SearchOptions;
@@ -28,8 +29,8 @@ import org.eclipse.jetty.util.Attributes;
 final class Question {
   private static final int MAX_JSON_BYTES = 1 << 20;
   private static final int MAX_TEXT = 10_000;
-  private static final ObjectMapper JSON =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  private static final ObjectReader BODY_READER =
+      JSON.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
   private static final MultiPartConfig IN_MEMORY =
       new MultiPartConfig.Builder()
           .maxSize(Admission.MAX_BODY_BYTES)
@@ -107,7 +108,7 @@ final class Question {
     if (body.length > MAX_JSON_BYTES) {
       throw new Refusal(413, "too_large", "The JSON is over the limit of 1 MiB. Send one query.");
     }
-    if (!(JSON.readTree(body) instanceof ObjectNode object)) {
+    if (!(BODY_READER.readTree(body) instanceof ObjectNode object)) {
       throw Refusal.invalid(
           "The body is not a JSON object. Send one such as {\"text\": \"a cat\"}.");
     }

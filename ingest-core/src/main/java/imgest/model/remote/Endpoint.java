@@ -1,13 +1,13 @@
 package imgest.model.remote;
 
+import static imgest.io.Jackson.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.failsafe.ExecutionContext;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
@@ -35,8 +35,8 @@ public final class Endpoint {
   public static final String KEY_VARIABLE = "IMGEST_MODEL_KEY";
 
   /** Python writes NaN bare, which fails one picture and must not stop the run. */
-  private static final ObjectMapper JSON =
-      JsonMapper.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+  private static final ObjectReader REPLY_READER =
+      JSON.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS);
 
   private static final MediaType JSON_TYPE = MediaType.get("application/json");
   private static final int ATTEMPTS = 6;
@@ -140,7 +140,7 @@ public final class Endpoint {
     try (Response response = client.newCall(request).execute()) {
       JsonNode body;
       try {
-        body = JSON.readTree(response.peekBody(MAX_REPLY_BYTES).bytes());
+        body = REPLY_READER.readTree(response.peekBody(MAX_REPLY_BYTES).bytes());
       } catch (JsonProcessingException e) {
         body = JSON.missingNode();
       }

@@ -1,8 +1,9 @@
 package imgest.store.doris;
 
+import static imgest.io.Jackson.JSON;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import imgest.io.ForeignMessage;
 import java.util.Set;
@@ -14,7 +15,6 @@ import java.util.stream.Stream;
  * the FE's envelope. Only the first has a {@code Status}, and only that can mean success.
  */
 record LoadReply(HttpPort.Reply http, JsonNode json) {
-  private static final ObjectMapper JSON = new ObjectMapper();
   private static final Set<Integer> PASSING_CODES = Set.of(408, 429, 500, 502, 503, 504);
 
   static LoadReply of(HttpPort.Reply http) {

@@ -1,10 +1,10 @@
 package imgest.store.lucene;
 
+import static imgest.io.Jackson.JSON;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
@@ -42,7 +42,6 @@ public final class LuceneLocation implements StoreLocation {
   private static final int FORMAT = 2;
 
   private static final String KIND = "embedded, Lucene HNSW";
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private static final Duration MAX_FLUSH_INTERVAL = Duration.ofSeconds(5);
 
