@@ -87,6 +87,11 @@
         <artifactId>okhttp-jvm</artifactId>
         <version>5.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>com.squareup.okhttp3</groupId>
+        <artifactId>okhttp-tls</artifactId>
+        <version>5.5.1</version>
+      </dependency>
       <!-- From 9.5 the driver returns empty results from some Doris servers. -->
       <dependency>
         <groupId>com.mysql</groupId>

@@ -56,7 +56,6 @@
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-tls</artifactId>
-      <version>5.5.1</version>
     </dependency>
   </dependencies>
 

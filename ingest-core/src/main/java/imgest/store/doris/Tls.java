@@ -1,27 +1,23 @@
 package imgest.store.doris;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
-import java.util.Base64;
+import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.X509TrustManager;
 import okhttp3.OkHttpClient;
+import okhttp3.tls.Certificates;
+import okhttp3.tls.HandshakeCertificates;
 import org.jspecify.annotations.Nullable;
 
 /** Makes both clients trust the authorities in a user's file, instead of Java's own. */
@@ -29,23 +25,19 @@ final class Tls {
   /** The format needs one, though certificates are no secret. */
   private static final String STORE_PASSWORD = "imgest";
 
+  private static final Pattern CERTIFICATE =
+      Pattern.compile("(-----BEGIN CERTIFICATE-----)([^-]+-----END CERTIFICATE-----)");
+
   private Tls() {}
 
   static void configure(OkHttpClient.Builder client, @Nullable Path caFile) {
     if (caFile == null) {
       return;
     }
-    try {
-      TrustManagerFactory factory =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      factory.init(read(caFile));
-      TrustManager[] managers = factory.getTrustManagers();
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, managers, null);
-      client.sslSocketFactory(context.getSocketFactory(), (X509TrustManager) managers[0]);
-    } catch (IOException | GeneralSecurityException e) {
-      throw unusable(caFile, e);
-    }
+    HandshakeCertificates.Builder builder = new HandshakeCertificates.Builder();
+    read(caFile).forEach(builder::addTrustedCertificate);
+    HandshakeCertificates trusted = builder.build();
+    client.sslSocketFactory(trusted.sslSocketFactory(), trusted.trustManager());
   }
 
   /** Returns Connector/J's settings. It takes a trust store only as a file. */
@@ -56,7 +48,11 @@ final class Tls {
       return settings;
     }
     try {
-      KeyStore trusted = read(caFile);
+      KeyStore trusted = KeyStore.getInstance("PKCS12");
+      trusted.load(null, null);
+      for (X509Certificate certificate : read(caFile)) {
+        trusted.setCertificateEntry("ca-" + trusted.size(), certificate);
+      }
       Path file = Files.createTempFile("imgest-trust-", ".p12");
       file.toFile().deleteOnExit();
       try (OutputStream out = Files.newOutputStream(file)) {
@@ -71,30 +67,27 @@ final class Tls {
     }
   }
 
-  private static KeyStore read(Path caFile) throws IOException, GeneralSecurityException {
-    KeyStore trusted = KeyStore.getInstance("PKCS12");
-    trusted.load(null, null);
-    // Java's parser wants each marker at the very start of a line, which a byte order mark spoils.
-    Matcher block =
-        Pattern.compile("-----BEGIN CERTIFICATE-----([^-]+)-----END")
-            .matcher(Files.readString(caFile, java.nio.charset.StandardCharsets.ISO_8859_1));
-    while (block.find()) {
-      Certificate certificate =
-          CertificateFactory.getInstance("X.509")
-              .generateCertificate(new ByteArrayInputStream(decoded(block.group(1))));
-      trusted.setCertificateEntry("ca-" + trusted.size(), certificate);
-    }
-    if (trusted.size() == 0) {
-      throw new CertificateException("it has no BEGIN CERTIFICATE line in ASCII or UTF-8");
-    }
-    return trusted;
-  }
-
-  private static byte[] decoded(String base64) throws CertificateException {
+  /** Returns every certificate in the file, and passes over any text or key between them. */
+  private static List<X509Certificate> read(Path caFile) {
     try {
-      return Base64.getMimeDecoder().decode(base64);
+      List<X509Certificate> certificates =
+          CERTIFICATE
+              .matcher(Files.readString(caFile, ISO_8859_1))
+              .results()
+              // The parser takes one certificate at a time, with a line break after its first
+              // marker.
+              .map(
+                  block ->
+                      Certificates.decodeCertificatePem(block.group(1) + "\n" + block.group(2)))
+              .toList();
+      if (certificates.isEmpty()) {
+        throw new IOException("it has no BEGIN CERTIFICATE line in ASCII or UTF-8");
+      }
+      return certificates;
     } catch (IllegalArgumentException e) {
-      throw new CertificateException("a certificate in it is cut short or damaged", e);
+      throw unusable(caFile, new IOException("a certificate in it is cut short or damaged", e));
+    } catch (IOException e) {
+      throw unusable(caFile, e);
     }
   }
 
