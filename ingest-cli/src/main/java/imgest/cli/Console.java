@@ -5,11 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import imgest.store.doris.Password;
-import java.io.BufferedReader;
+import imgest.api.ImgestException;
+import imgest.io.TextInput;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -124,10 +123,16 @@ final class Console {
   @SuppressWarnings("SystemConsoleNull") // It is null on Java 17.
   String readPassword() {
     java.io.Console terminal = System.console();
-    if (terminal == null) {
-      return Password.firstLine(new BufferedReader(new InputStreamReader(in, UTF_8)));
+    if (terminal != null) {
+      return new String(requireNonNullElse(terminal.readPassword("Password: "), new char[0]));
     }
-    return new String(requireNonNullElse(terminal.readPassword("Password: "), new char[0]));
+    try {
+      return TextInput.firstLine(in);
+    } catch (IOException e) {
+      throw ImgestException.invalid(
+          "Cannot read the password from standard input: %s. Send it as one line of UTF-8."
+              .formatted(ImgestException.reason(e)));
+    }
   }
 
   InputStream input() {

@@ -1,13 +1,9 @@
 package imgest.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import imgest.api.ImgestException;
+import imgest.io.TextInput;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -49,20 +45,9 @@ final class PipedQuery {
   }
 
   private static String decoded(InputStream in) {
-    ByteBuffer bytes = ByteBuffer.wrap(read(in, MAX_TEXT_MIB, "Send less at a time"));
-    // Windows PowerShell writes files in UTF-16, with a byte order mark.
-    int start = bytes.remaining() < 2 ? 0 : bytes.getChar(0);
-    String text;
-    try {
-      text =
-          (start == 0xfeff || start == 0xfffe ? UTF_16 : UTF_8)
-              .newDecoder()
-              .decode(bytes)
-              .toString()
-              .replaceFirst("^\uFEFF", "");
-    } catch (CharacterCodingException e) {
-      throw notText();
-    }
+    String text =
+        TextInput.decode(read(in, MAX_TEXT_MIB, "Send less at a time"))
+            .orElseThrow(PipedQuery::notText);
     if (text.indexOf('\0') >= 0) {
       throw notText();
     }

@@ -10,11 +10,10 @@ import imgest.api.RunReport;
 import imgest.cli.common.Fields;
 import imgest.cli.web.Gate;
 import imgest.cli.web.WebServer;
-import imgest.store.doris.Password;
+import imgest.io.TextInput;
 import imgest.worker.Worker;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,18 +156,16 @@ final class ServeCommand extends BaseCommand {
     if (tokenFile == null) {
       return cli().environment.getOrDefault("IMGEST_TOKEN", "").strip();
     }
-    try (BufferedReader in = Files.newBufferedReader(tokenFile)) {
-      String token = Password.firstLine(in).strip();
+    try (InputStream in = Files.newInputStream(tokenFile)) {
+      String token = TextInput.firstLine(in).strip();
       if (token.isEmpty()) {
         throw new IOException("it is empty");
       }
       return token;
-    } catch (IOException | UncheckedIOException e) {
+    } catch (IOException e) {
       throw wrongUsage(
           "Cannot read the token file %s: %s. Name a UTF-8 file with the token on one line."
-              .formatted(
-                  tokenFile,
-                  e instanceof IOException ? ImgestException.reason(e) : "it is not text"));
+              .formatted(tokenFile, ImgestException.reason(e)));
     }
   }
 

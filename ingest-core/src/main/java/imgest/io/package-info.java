@@ -1,4 +1,4 @@
-/** Writes local files safely. */
+/** Small helpers for files, text and JSON, which every other package may use. */
 @imgest.api.Internal
 @NullMarked
 package imgest.io;

@@ -1,13 +1,9 @@
 package imgest.streaming;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import imgest.api.ImgestException;
+import imgest.io.TextInput;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,8 +11,6 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * One statement of a script.
@@ -37,23 +31,17 @@ public record Statement(String place, String text) {
 
   /** Reads UTF-8, or UTF-16 with a BOM. */
   public static List<Statement> read(String name, InputStream in) throws IOException {
-    BOMInputStream marked =
-        BOMInputStream.builder()
-            .setInputStream(in)
-            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-            .get();
-    Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : UTF_8;
-    byte[] bytes = marked.readNBytes(MAX_BYTES);
-    if (marked.read() >= 0) {
+    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
       throw ImgestException.invalid(
           "Cannot read " + name + ": it is over the limit of 16 MiB. Load data through a table.");
     }
-    try {
-      return split(name, charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
-    } catch (CharacterCodingException e) {
-      throw ImgestException.invalid(
-          "Cannot read " + name + ": it is not UTF-8 text. Save it as UTF-8.");
-    }
+    return TextInput.decode(bytes)
+        .map(script -> split(name, script))
+        .orElseThrow(
+            () ->
+                ImgestException.invalid(
+                    "Cannot read " + name + ": it is not UTF-8 text. Save it as UTF-8."));
   }
 
   public static List<Statement> split(String name, String typed) {

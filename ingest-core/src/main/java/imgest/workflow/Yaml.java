@@ -1,10 +1,10 @@
 package imgest.workflow;
 
 import imgest.api.ImgestException;
-import java.io.ByteArrayInputStream;
+import imgest.io.TextInput;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -20,7 +20,6 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * A place in a YAML file, whose errors give its line. Values stay the text that was typed, so a
@@ -34,12 +33,15 @@ record Yaml(String file, Node node) {
     if (bytes.length > MAX_BYTES) {
       throw unreadable(file, "it is over the limit of 1 MiB. Name a workflow file");
     }
+    String text =
+        TextInput.decode(bytes)
+            .orElseThrow(() -> unreadable(file, "it is not UTF-8 text. Save it as UTF-8"));
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
     List<Yaml> documents = new ArrayList<>();
     try {
       new org.yaml.snakeyaml.Yaml(options)
-          .composeAll(new UnicodeReader(new ByteArrayInputStream(bytes)))
+          .composeAll(new StringReader(text))
           .forEach(root -> documents.add(new Yaml(file, root)));
     } catch (MarkedYAMLException e) {
       // Its own message quotes the line, which may hold a secret.
@@ -47,11 +49,7 @@ record Yaml(String file, Node node) {
           "%s, line %s: This is not YAML: %s. %s."
               .formatted(file, e.getProblemMark().getLine() + 1, e.getProblem(), remedy(e)));
     } catch (YAMLException e) {
-      throw unreadable(
-          file,
-          e.getCause() instanceof CharacterCodingException
-              ? "it is not UTF-8 text. Save it as UTF-8"
-              : e.getMessage() + ". Save it as plain UTF-8 text");
+      throw unreadable(file, e.getMessage() + ". Save it as plain UTF-8 text");
     }
     documents.removeIf(Yaml::isEmpty);
     if (documents.isEmpty()) {

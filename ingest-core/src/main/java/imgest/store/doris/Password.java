@@ -3,9 +3,9 @@ package imgest.store.doris;
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
-import java.io.BufferedReader;
+import imgest.io.TextInput;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -28,25 +28,14 @@ public final class Password {
     return file == null ? new Password(environment.getOrDefault(VARIABLE, "")) : read(file);
   }
 
-  /** Takes the first line that is not blank, less the byte order mark that Notepad writes. */
-  public static String firstLine(BufferedReader in) {
-    return in.lines()
-        .map(line -> line.replace("\uFEFF", ""))
-        .filter(line -> !line.isBlank())
-        .findFirst()
-        .orElse("");
-  }
-
   public static Password read(Path file) {
-    try (BufferedReader in = Files.newBufferedReader(file)) {
-      return new Password(firstLine(in));
-    } catch (IOException | UncheckedIOException e) {
-      String reason =
-          e instanceof UncheckedIOException ? "it is not UTF-8 text" : ImgestException.reason(e);
+    try (InputStream in = Files.newInputStream(file)) {
+      return new Password(TextInput.firstLine(in));
+    } catch (IOException e) {
       throw new ImgestException(
           ErrorCode.INVALID_ARGUMENT,
           "Cannot read the password file %s: %s. Name a file that holds the password on one line."
-              .formatted(file, reason));
+              .formatted(file, ImgestException.reason(e)));
     }
   }
 
