@@ -11,7 +11,6 @@ import imgest.row.Vectors;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -125,20 +124,7 @@ final class OwnEncoder implements Encoder {
 
   private float[] run(OwnModel.Text side, String text) {
     if (tokenizer == null) {
-      String length = String.valueOf(side.length());
-      tokenizer =
-          Tokenizer.open(
-              family.files(),
-              side.tokenizer(),
-              Map.of(
-                  "truncation",
-                  "true",
-                  "padding",
-                  "false",
-                  "maxLength",
-                  length,
-                  "modelMaxLength",
-                  length));
+      tokenizer = Tokenizer.openTruncating(family.files(), side.tokenizer(), side.length());
     }
     if (texts == null) {
       texts = open(side.part(), Processor.CPU);

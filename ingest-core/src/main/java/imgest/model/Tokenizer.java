@@ -32,18 +32,24 @@ final class Tokenizer implements AutoCloseable {
   Tokenizer(ModelFiles files, String modelType, int contextLength) {
     this.contextLength = contextLength;
     this.style = style(files, modelType);
-    // Truncation happens inside the library so that the end token survives it.
-    this.tokenizer =
-        open(
-            files,
-            "tokenizer.json",
-            Map.of(
-                "truncation",
-                "true",
-                "padding",
-                "false",
-                "maxLength",
-                String.valueOf(contextLength)));
+    this.tokenizer = openTruncating(files, "tokenizer.json", contextLength);
+  }
+
+  /** Opens a tokenizer that cuts a text to this many tokens itself, so the end token survives. */
+  static HuggingFaceTokenizer openTruncating(ModelFiles files, String name, int tokens) {
+    String length = String.valueOf(tokens);
+    return open(
+        files,
+        name,
+        Map.of(
+            "truncation",
+            "true",
+            "padding",
+            "false",
+            "maxLength",
+            length,
+            "modelMaxLength",
+            length));
   }
 
   static HuggingFaceTokenizer open(ModelFiles files, String name, Map<String, String> options) {

@@ -130,22 +130,8 @@ final class Ffmpeg {
 
   private static void toRgba(AVFrame frame, ColourCoding colour, Coded coded, Rows rows)
       throws IOException {
-    int width = frame.width();
-    int height = frame.height();
     frame.format(colour.pixelFormat(frame.format()));
-    int flags = swscale.SWS_BILINEAR | swscale.SWS_FULL_CHR_H_INT | swscale.SWS_ACCURATE_RND;
-    SwsContext converter =
-        swscale.sws_getContext(
-            width,
-            height,
-            frame.format(),
-            width,
-            height,
-            avutil.AV_PIX_FMT_RGBA,
-            flags,
-            null,
-            null,
-            (double[]) null);
+    SwsContext converter = converter(frame, avutil.AV_PIX_FMT_RGBA);
     AVFrame converted = avutil.av_frame_alloc();
     try {
       if (converter == null) {
@@ -155,7 +141,7 @@ final class Ffmpeg {
       int one = 1 << 16;
       swscale.sws_setColorspaceDetails(
           converter, matrix, colour.fullRange() ? 1 : 0, matrix, 1, 0, one, one);
-      converted.width(width).height(height).format(avutil.AV_PIX_FMT_RGBA);
+      converted.width(frame.width()).height(frame.height()).format(avutil.AV_PIX_FMT_RGBA);
       check(swscale.sws_scale_frame(converter, converted, frame));
       BytePointer pixels = converted.data(0);
       long stride = converted.linesize(0);
@@ -168,6 +154,15 @@ final class Ffmpeg {
       avutil.av_frame_free(converted);
       swscale.sws_freeContext(converter);
     }
+  }
+
+  /** Returns a converter of the frame to this pixel format, or null if FFmpeg has none. */
+  static @Nullable SwsContext converter(AVFrame frame, int format) {
+    int width = frame.width();
+    int height = frame.height();
+    int flags = swscale.SWS_BILINEAR | swscale.SWS_FULL_CHR_H_INT | swscale.SWS_ACCURATE_RND;
+    return swscale.sws_getContext(
+        width, height, frame.format(), width, height, format, flags, null, null, (double[]) null);
   }
 
   private static void check(int result) throws IOException {

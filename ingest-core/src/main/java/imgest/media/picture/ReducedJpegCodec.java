@@ -57,19 +57,7 @@ final class ReducedJpegCodec {
   private static Optional<Pixels> toRgb(AVFrame frame) {
     int width = frame.width();
     int height = frame.height();
-    int flags = swscale.SWS_BILINEAR | swscale.SWS_FULL_CHR_H_INT | swscale.SWS_ACCURATE_RND;
-    SwsContext converter =
-        swscale.sws_getContext(
-            width,
-            height,
-            frame.format(),
-            width,
-            height,
-            avutil.AV_PIX_FMT_RGB24,
-            flags,
-            null,
-            null,
-            (double[]) null);
+    SwsContext converter = Ffmpeg.converter(frame, avutil.AV_PIX_FMT_RGB24);
     AVFrame converted = avutil.av_frame_alloc();
     try {
       converted.width(width).height(height).format(avutil.AV_PIX_FMT_RGB24);

@@ -92,6 +92,7 @@ final class RepositoryCache {
   void recordCommit(String branch, String commit) throws IOException {
     // Python's cache scanner calls a ref without a snapshot folder corrupt.
     Files.createDirectories(snapshot(commit));
+    // The draft stays out of refs/, where Python's cache scanner would take it for a branch.
     Path draft = folder.resolve(AtomicFiles.draftName());
     try {
       // Python does not strip what it reads, so there is no line end.
