@@ -29,7 +29,7 @@ import imgest.export.ExportTarget;
 import imgest.row.Row;
 import imgest.run.Ingestion;
 import imgest.run.Wiring;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.state.RunLog;
 import imgest.store.Checklist;
 import imgest.store.lucene.Duplicates;
@@ -54,7 +54,7 @@ public final class Imgest implements AutoCloseable {
   public static final double NEAR_COPY = 0.93;
 
   private final Wiring wiring;
-  private final Settings settings;
+  private final Configuration settings;
   private final OpenStore store;
   private final Queries queries;
 

@@ -60,10 +60,10 @@ class ArchitectureTest {
   void theApiHoldsNoLibraryType() {
     classes()
         .that()
-        .resideInAPackage("imgest.api")
+        .resideInAPackage("imgest.api..")
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage("imgest.api", "java..", "org.jspecify..")
+        .resideInAnyPackage("imgest.api..", "java..", "org.jspecify..")
         .check(CORE);
   }
 

@@ -10,9 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -70,16 +68,6 @@ abstract class BaseCommand implements Callable<Integer> {
   Optional<String> typedValue(String option) {
     return Optional.ofNullable(spec.commandLine().getParseResult().matchedOption(option))
         .map(matched -> String.valueOf(matched.<Object>getValue()));
-  }
-
-  /** Returns an option's value, from the command line or its variable, and several as lines. */
-  Optional<String> givenValues(String option) {
-    return Optional.ofNullable(spec.findOption(option).<@Nullable Object>getValue())
-        .map(
-            value ->
-                value instanceof List<?> several
-                    ? several.stream().map(String::valueOf).collect(Collectors.joining("\n"))
-                    : value.toString());
   }
 
   List<String> arguments() {

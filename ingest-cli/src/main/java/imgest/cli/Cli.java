@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
+import imgest.api.settings.Wording;
 import imgest.cli.common.Period;
 import imgest.source.FileNames;
 import imgest.source.Locations;
@@ -200,7 +201,7 @@ final class Cli {
       return closed.isBrokenPipe() && !stop.isArmed() ? DONE : FAILED;
     }
     if (error instanceof ImgestException known) {
-      known.getMessage().lines().forEach(console::note);
+      known.wordedAs(Wording.FLAGS).getMessage().lines().forEach(console::note);
       return known.code() == ErrorCode.INVALID_ARGUMENT ? WRONG_USAGE : FAILED;
     }
     console.note(

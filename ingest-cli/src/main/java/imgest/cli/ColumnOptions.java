@@ -1,24 +1,10 @@
 package imgest.cli;
 
-import imgest.api.DorisOptions;
-import imgest.api.MetadataColumn;
-import picocli.CommandLine.Option;
+import imgest.api.settings.Setting.Group;
 
-/** The names of a Doris table's two columns. */
-final class ColumnOptions {
-  @Option(
-      names = "--key-column",
-      paramLabel = "NAME",
-      description = "Doris: the column of the path. Default: images.")
-  private String key = MetadataColumn.KEY;
-
-  @Option(
-      names = "--vector-column",
-      paramLabel = "NAME",
-      description = "Doris: the column of the vector. Default: embedding.")
-  private String vector = MetadataColumn.VECTOR;
-
-  DorisOptions applyTo(DorisOptions options) {
-    return options.keyColumn(key).vectorColumn(vector);
+/** The options that name a Doris table's two columns. */
+final class ColumnOptions extends SettingOptions {
+  ColumnOptions() {
+    super(Group.COLUMNS);
   }
 }

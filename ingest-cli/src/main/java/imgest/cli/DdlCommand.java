@@ -55,7 +55,7 @@ final class DdlCommand extends BaseCommand {
     }
     String sql =
         Ddl.createTable(
-            table, dialect, width, replicas, columns.applyTo(new DorisOptions().buckets(buckets)));
+            table, dialect, width, replicas, new DorisOptions(columns.settings()).buckets(buckets));
     print("sql", Fields.of("sql", sql), (sql + ";").lines().toArray(String[]::new));
     return Cli.DONE;
   }

@@ -30,7 +30,7 @@ final class DoctorCommand extends BaseCommand {
 
   @Override
   public Integer call() {
-    try (Imgest imgest = model.applyTo(store.applyTo(builder())).doris(load::applyTo).open()) {
+    try (Imgest imgest = load.applyTo(model.applyTo(store.applyTo(builder()))).open()) {
       if (repair) {
         print(new Check("repair", Check.Status.OK, imgest.repair()));
       }

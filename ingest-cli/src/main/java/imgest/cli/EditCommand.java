@@ -21,7 +21,7 @@ abstract class EditCommand extends BaseCommand {
     if (List.of(paths).contains(Location.parse(""))) {
       throw wrongUsage("A path is empty. Write . for the working folder.");
     }
-    return store.applyTo(builder()).doris(load::applyTo).open();
+    return load.applyTo(store.applyTo(builder())).open();
   }
 
   int report(String done, long rows, Location path) {

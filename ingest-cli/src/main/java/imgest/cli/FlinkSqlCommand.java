@@ -6,6 +6,7 @@ import imgest.ImgestBuilder;
 import imgest.api.ImgestException;
 import imgest.bridge.FlinkEngine;
 import imgest.cli.common.Fields;
+import imgest.streaming.JobParameters;
 import imgest.streaming.SqlRunner;
 import imgest.streaming.Statement;
 import java.io.IOException;
@@ -13,7 +14,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,26 +35,6 @@ import picocli.CommandLine.Option;
       "  imgest flink sql -f sql/flink/4-streaming-ingest.sql --cluster jobmanager:8081"
     })
 final class FlinkSqlCommand extends BaseCommand {
-  /** What a job's parameters carry to the functions. None holds a secret. */
-  static final List<String> FUNCTION_OPTIONS =
-      List.of(
-          "model",
-          "dim",
-          "instruction",
-          "query-instruction",
-          "max-image-tokens",
-          "model-api",
-          "requests",
-          "device",
-          "threads",
-          "engine",
-          "precision",
-          "path-map",
-          "s3-endpoint",
-          "s3-region",
-          "s3-addressing",
-          "s3-login");
-
   private static final Pattern ADDRESS =
       Pattern.compile("(?:http://)?([\\w.-]+|\\[[\\p{XDigit}:]+])(?::(\\d{1,5}))?/?");
 
@@ -96,9 +76,6 @@ final class FlinkSqlCommand extends BaseCommand {
       return AddOn.await(flink, process -> {});
     }
     AddOn flink = AddOn.running();
-    Map<String, String> options = new HashMap<>();
-    FUNCTION_OPTIONS.forEach(
-        name -> givenValues("--" + name).ifPresent(values -> options.put(name, values)));
     List<Statement> statements = statements();
     cli().stop.arm();
     SqlRunner.Setup setup =
@@ -107,17 +84,15 @@ final class FlinkSqlCommand extends BaseCommand {
             flink.jars("connectors").stream().map(Path::toUri).toList(),
             flink.folder().resolve("imgest-flink.jar").toUri(),
             own,
-            options,
             ResultPrinter::new,
             json || !address.isEmpty() ? this::printed : null,
             cli().stop::isRaised);
-    new SqlRunner(engine, () -> configured(builder()), setup).run(statements);
+    new SqlRunner(engine, this::configured, setup).run(statements);
     return Cli.DONE;
   }
 
-  ImgestBuilder configured(ImgestBuilder builder) {
-    // A statement should say soon that Doris is away.
-    return model.applyTo(store.applyTo(builder.doris(doris -> doris.retries(2))));
+  private ImgestBuilder configured() {
+    return model.applyTo(store.applyTo(builder().with(JobParameters.DEFAULTS)));
   }
 
   private String address() {

@@ -36,13 +36,6 @@ public final class InSpark implements SparkGuest {
   @Override
   public Iterator<Object[]> work(
       byte[] step, Iterator<Object[]> items, int partition, int cores, BooleanSupplier ended) {
-    return Executor.work(
-        step,
-        items,
-        partition,
-        cores,
-        ended,
-        (arguments, environment) ->
-            Cli.read(SparkIngestCommand.class, arguments, environment).setup(environment));
+    return Executor.work(step, items, partition, cores, ended);
   }
 }

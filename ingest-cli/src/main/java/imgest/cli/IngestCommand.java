@@ -5,6 +5,7 @@ import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunOrigin;
 import imgest.api.RunReport;
+import imgest.api.settings.Setting;
 import imgest.io.UserFolders;
 import imgest.source.FileCalls;
 import imgest.source.Locations;
@@ -43,20 +44,7 @@ abstract class IngestCommand extends BaseCommand {
           "Also write this run's rows and report: .parquet, .jsonl, .csv, .npy, or a folder.")
   private @Nullable Location export;
 
-  @Option(names = "--overwrite", description = "Let --export replace a file.")
-  private boolean overwrite;
-
-  @Option(
-      names = "--dry-run",
-      description = "Print what would be embedded or deleted, and change nothing.")
-  private boolean dryRun;
-
-  @Option(names = "--reembed", description = "Embed unchanged files too.")
-  private boolean reembed;
-
-  @Option(names = "--retry-failed", description = "Try files again that failed before.")
-  private boolean retryFailed;
-
+  @Mixin private SingleRunOptions run;
   @Mixin private ScanOptions scan;
   @Mixin private DorisLoadOptions load;
 
@@ -72,30 +60,24 @@ abstract class IngestCommand extends BaseCommand {
   }
 
   ImgestBuilder configured(ImgestBuilder builder) {
-    return model.applyTo(store.applyTo(builder)).doris(load::applyTo);
+    return load.applyTo(model.applyTo(store.applyTo(builder)));
   }
 
   int report(RunReport report) {
     console().endProgress();
     report.problems().forEach(console()::note);
-    print("summary", report.summary(), RunSummary.lines(report, dryRun));
+    print(
+        "summary", report.summary(), RunSummary.lines(report, run.settings().get(Setting.DRY_RUN)));
     if (!report.succeeded()) {
       return Cli.FAILED;
     }
     return report.count(RunReport.Count.FAILED) > 0 ? Cli.FILES_FAILED : Cli.DONE;
   }
 
-  /** Returns the options that say which files need work. */
-  RunOptions selection() {
-    return scan.toRunOptions().reembed(reembed).retryFailed(retryFailed);
-  }
-
   RunOptions options(String origin) {
     RunOptions options =
-        selection()
+        new RunOptions(scan.settings().with(run.settings()))
             .export(export)
-            .overwrite(overwrite)
-            .dryRun(dryRun)
             .origin(new RunOrigin(origin, Map.of()))
             .stopWhen(cli().stop::isRaised);
     if (folders.contains(STANDARD_INPUT) && list != null && !list.equals(Path.of("-"))) {

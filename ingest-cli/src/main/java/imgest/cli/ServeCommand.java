@@ -104,7 +104,7 @@ final class ServeCommand extends BaseCommand {
     ImgestBuilder builder =
         builder().listener(listener).doris(doris -> doris.retries(RETRIES).loadAge(LOAD_AGE));
     cli().stop.awaitAsTheNormalEnd();
-    try (Imgest imgest = model.applyTo(store.applyTo(builder)).doris(load::applyTo).open();
+    try (Imgest imgest = load.applyTo(model.applyTo(store.applyTo(builder))).open();
         Worker worker = roots.isEmpty() ? null : imgest.worker(plan);
         WebServer server = new WebServer(imgest, worker, gate, listener)) {
       URI page = server.start(port);
@@ -125,7 +125,7 @@ final class ServeCommand extends BaseCommand {
   }
 
   private Worker.Plan plan() {
-    RunOptions options = scan.toRunOptions().export(export);
+    RunOptions options = new RunOptions(scan.settings()).export(export);
     if (roots.contains(Location.parse(""))) {
       throw wrongUsage("The folder of --watch is empty. Write . for the working folder.");
     }

@@ -1,11 +1,9 @@
 package imgest.cli;
 
-import imgest.Imgest;
 import imgest.api.RunOptions;
-import imgest.cluster.Executor;
+import imgest.api.settings.Setting;
 import imgest.cluster.SparkIngest;
 import imgest.run.Wiring;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,14 +39,9 @@ final class SparkIngestCommand extends IngestCommand {
           process -> {});
     }
     RunOptions options = options("spark");
-    boolean hasStore = store.isNamed() || options.export() == null;
+    boolean hasStore = store.settings().find(Setting.STORE).isPresent() || options.export() == null;
     return report(
-        new SparkIngest(arguments(), roots(), options, iceberg, hasStore, spark.settings())
+        new SparkIngest(roots(), options, iceberg, hasStore, spark.settings())
             .run(configured(builder()), driver.engine(), driver.tables()));
-  }
-
-  /** What an executor takes from the command line. Lists and exports are the driver's business. */
-  Executor.Setup setup(Map<String, String> environment) {
-    return new Executor.Setup(configured(Imgest.builder().environment(environment)), selection());
   }
 }

@@ -48,7 +48,7 @@ abstract class WorkflowAction extends BaseCommand {
   private final class ConsoleHost implements Host {
     @Override
     public ImgestBuilder builder() {
-      return model.applyTo(store.applyTo(WorkflowAction.this.builder())).doris(load::applyTo);
+      return load.applyTo(model.applyTo(store.applyTo(WorkflowAction.this.builder())));
     }
 
     @Override

@@ -1,35 +1,33 @@
 package imgest.api;
 
+import imgest.api.settings.LoadHeader;
+import imgest.api.settings.PortablePath;
+import imgest.api.settings.Setting;
+import imgest.api.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that only a Doris store reads. Setters return this object. */
 public final class DorisOptions {
-  /** Setting one of these would change which rows a load keeps, or whether a retry is safe. */
-  private static final Pattern OWN_HEADERS =
-      Pattern.compile(
-          "(?i)authorization|expect|content-length|transfer-encoding|label|format|columns|timeout|strict_mode|max_filter_ratio|read_json_by_line|strip_outer_array|jsonpaths|json_root|compress_type|partial_columns|unique_key_update_mode|partial_update_new_key_behavior|hidden_columns|merge_type|delete|where|group_commit|two_phase_commit|timezone|sql");
+  private Settings settings;
 
-  private @Nullable Path passwordFile;
-  private @Nullable Dialect dialect;
-  private String keyColumn = MetadataColumn.KEY;
-  private String vectorColumn = MetadataColumn.VECTOR;
-  private boolean overwriteColumns;
-  private @Nullable Path caFile;
-  private LoadFormat loadFormat = LoadFormat.AUTO;
-  private final Map<String, String> loadHeaders = new LinkedHashMap<>();
-  private int buckets = 4;
-  private int loadRows = 10_000;
-  private long loadBytes = 64L << 20;
-  private Duration loadAge = Duration.ofSeconds(30);
-  private Duration loadTimeout = Duration.ofMinutes(10);
-  private int retries = 10;
-  private Duration retryDelay = Duration.ofSeconds(1);
+  public DorisOptions() {
+    this(Settings.NONE);
+  }
+
+  @Internal
+  public DorisOptions(Settings settings) {
+    this.settings = settings;
+  }
+
+  @Internal
+  public Settings settings() {
+    return settings;
+  }
 
   /** The kinds of server, which differ in what an ANN index may be built on and how it is used. */
   public enum Dialect {
@@ -57,192 +55,144 @@ public final class DorisOptions {
 
   /** A PEM file of the authorities to trust for TLS. Default: Java's own. */
   public DorisOptions caFile(Path value) {
-    caFile = value;
-    return this;
+    return set(Setting.CA_FILE, new PortablePath(value));
   }
 
   public @Nullable Path caFile() {
-    return caFile;
+    return settings.find(Setting.CA_FILE).map(PortablePath::path).orElse(null);
   }
 
   public DorisOptions loadFormat(LoadFormat value) {
-    loadFormat = value;
-    return this;
+    return set(Setting.LOAD_FORMAT, value);
   }
 
   public LoadFormat loadFormat() {
-    return loadFormat;
+    return settings.get(Setting.LOAD_FORMAT);
   }
 
   /** Adds a header to every load, such as {@code redirect-policy}. */
   public DorisOptions loadHeader(String name, String value) {
-    // Neither is repeated unchecked, since a value may be a token.
-    if (!name.matches("[\\w.-]+") || !value.matches("[ -~]*")) {
-      throw new ImgestException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot use that --load-header. Write NAME:VALUE, in ASCII and on one line.");
-    }
-    if (OWN_HEADERS.matcher(name).matches()) {
-      throw new ImgestException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot set the load header %s: imgest depends on it to store each row once. Leave it out."
-              .formatted(name));
-    }
-    loadHeaders.put(name, value);
+    settings = settings.adding(Setting.LOAD_HEADER, new LoadHeader(name, value));
     return this;
   }
 
   public Map<String, String> loadHeaders() {
-    return Map.copyOf(loadHeaders);
+    return settings.get(Setting.LOAD_HEADER).stream()
+        .collect(
+            Collectors.toUnmodifiableMap(
+                LoadHeader::name, LoadHeader::value, (earlier, later) -> later));
   }
 
   /** A file whose first line is the password. Default: the variable {@code DORIS_PASSWORD}. */
   public DorisOptions passwordFile(Path value) {
-    passwordFile = value;
-    return this;
-  }
-
-  /** For another machine, which is given the password itself. */
-  @Internal
-  public DorisOptions withoutPasswordFile() {
-    passwordFile = null;
-    return this;
+    return set(Setting.PASSWORD_FILE, new PortablePath(value));
   }
 
   public @Nullable Path passwordFile() {
-    return passwordFile;
+    return settings.find(Setting.PASSWORD_FILE).map(PortablePath::path).orElse(null);
   }
 
   /** The kind of server, for a new table. Default: detected. */
   public DorisOptions dialect(Dialect value) {
-    dialect = value;
-    return this;
+    return set(Setting.DIALECT, value);
   }
 
   public @Nullable Dialect dialect() {
-    return dialect;
+    return settings.find(Setting.DIALECT).orElse(null);
   }
 
   /** The column that holds the path. */
   public DorisOptions keyColumn(String value) {
-    keyColumn = columnName("--key-column", value);
-    return this;
+    return set(Setting.KEY_COLUMN, value);
   }
 
   public String keyColumn() {
-    return keyColumn;
+    return settings.get(Setting.KEY_COLUMN);
   }
 
   /** The column that holds the vector. */
   public DorisOptions vectorColumn(String value) {
-    vectorColumn = columnName("--vector-column", value);
-    return this;
+    return set(Setting.VECTOR_COLUMN, value);
   }
 
   public String vectorColumn() {
-    return vectorColumn;
+    return settings.get(Setting.VECTOR_COLUMN);
   }
 
   /** Lets a write reset the user's own columns, on a table that cannot keep them. */
   public DorisOptions overwriteColumns(boolean value) {
-    overwriteColumns = value;
-    return this;
+    return set(Setting.OVERWRITE_COLUMNS, value);
   }
 
   public boolean overwriteColumns() {
-    return overwriteColumns;
+    return settings.get(Setting.OVERWRITE_COLUMNS);
   }
 
   /** The buckets of a new table. Each has its own graphs, so few are best. */
   public DorisOptions buckets(int value) {
-    buckets = (int) within("--buckets", value, 1, 1024);
-    return this;
+    return set(Setting.BUCKETS, value);
   }
 
   public int buckets() {
-    return buckets;
+    return settings.get(Setting.BUCKETS);
   }
 
   /** A batch is loaded once it has this many rows. */
   public DorisOptions loadRows(int value) {
-    loadRows = (int) within("--load-rows", value, 1, 1_000_000);
-    return this;
+    return set(Setting.LOAD_ROWS, value);
   }
 
   public int loadRows() {
-    return loadRows;
+    return settings.get(Setting.LOAD_ROWS);
   }
 
   /** A batch is loaded once its body has about this many MiB. */
   public DorisOptions loadMegabytes(int value) {
-    loadBytes = within("--load-mb", value, 1, 1024) << 20;
-    return this;
+    return set(Setting.LOAD_MB, value);
   }
 
   public long loadBytes() {
-    return loadBytes;
+    return (long) settings.get(Setting.LOAD_MB) << 20;
   }
 
   /** A batch is loaded once its first row has waited this long. */
   public DorisOptions loadAge(Duration value) {
-    within("--load-age", value.toSeconds(), 0, 86_400);
-    loadAge = value;
-    return this;
+    return set(Setting.LOAD_AGE, value);
   }
 
   public Duration loadAge() {
-    return loadAge;
+    return settings.get(Setting.LOAD_AGE);
   }
 
   /** How long Doris may take over one load or query. */
   public DorisOptions loadTimeout(Duration value) {
-    within("--load-timeout", value.toSeconds(), 1, 259_200);
-    loadTimeout = value;
-    return this;
+    return set(Setting.LOAD_TIMEOUT, value);
   }
 
   public Duration loadTimeout() {
-    return loadTimeout;
+    return settings.get(Setting.LOAD_TIMEOUT);
   }
 
   /** How often a request is repeated after a passing fault. */
   public DorisOptions retries(int value) {
-    retries = (int) within("--retries", value, 0, 10_000);
-    return this;
+    return set(Setting.RETRIES, value);
   }
 
   public int retries() {
-    return retries;
+    return settings.get(Setting.RETRIES);
   }
 
   /** The wait before the first retry. It doubles each time, up to 64 times this. */
   public DorisOptions retryDelay(Duration value) {
-    within("--retry-delay-ms", value.toMillis(), 1, 3_600_000);
-    retryDelay = value;
-    return this;
+    return set(Setting.RETRY_DELAY_MS, value);
   }
 
   public Duration retryDelay() {
-    return retryDelay;
+    return settings.get(Setting.RETRY_DELAY_MS);
   }
 
-  private static long within(String option, long value, long min, long max) {
-    if (value < min || value > max) {
-      throw new ImgestException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot use %s %s. Give a number from %s to %s.".formatted(option, value, min, max));
-    }
-    return value;
-  }
-
-  /** The name goes into an HTTP header, where nothing can escape these. */
-  private static String columnName(String option, String value) {
-    if (!value.matches("[^\\p{Cntrl}`,=]+")) {
-      throw new ImgestException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot use that %s. Give a column's bare name, without quotes, commas or =."
-              .formatted(option));
-    }
-    return value;
+  private <T> DorisOptions set(Setting<T> setting, @Nullable T value) {
+    settings = settings.with(setting, value);
+    return this;
   }
 }

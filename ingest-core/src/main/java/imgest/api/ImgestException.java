@@ -1,12 +1,14 @@
 package imgest.api;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import imgest.api.settings.Message;
+import imgest.api.settings.Wording;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An expected failure. Its message names the cause and the remedy, and never holds a secret. */
@@ -14,14 +16,26 @@ public final class ImgestException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final ErrorCode code;
+  private final Message message;
 
   public ImgestException(ErrorCode code, String message) {
     this(code, message, null);
   }
 
   public ImgestException(ErrorCode code, String message, @Nullable Throwable cause) {
-    super(message, cause);
+    this(code, new Message(message, List.of()), cause);
+  }
+
+  @Internal
+  public ImgestException(ErrorCode code, Message message) {
+    this(code, message, null);
+  }
+
+  @Internal
+  public ImgestException(ErrorCode code, Message message, @Nullable Throwable cause) {
+    super(message.text(), cause);
     this.code = code;
+    this.message = message;
   }
 
   public ErrorCode code() {
@@ -30,7 +44,27 @@ public final class ImgestException extends RuntimeException {
 
   @Override
   public String getMessage() {
-    return requireNonNull(super.getMessage());
+    return message.text();
+  }
+
+  /** Returns the message, with the settings that it mentions. */
+  @Internal
+  public Message message() {
+    return message;
+  }
+
+  /** Returns the same failure, with its settings written as the users of one shell know them. */
+  @Internal
+  public ImgestException wordedAs(Wording wording) {
+    ImgestException worded = new ImgestException(code, message.wordedAs(wording), getCause());
+    worded.setStackTrace(getStackTrace());
+    return worded;
+  }
+
+  /** Takes the arguments of {@link Message#of}. */
+  @Internal
+  public static ImgestException invalid(String template, Object... arguments) {
+    return new ImgestException(ErrorCode.INVALID_ARGUMENT, Message.of(template, arguments));
   }
 
   @Internal

@@ -1,118 +1,107 @@
 package imgest.api;
 
+import imgest.api.settings.Setting;
+import imgest.api.settings.Settings;
+import imgest.api.settings.Wording;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one run takes, and what it does besides storing rows. Setters return this object. */
 public final class RunOptions implements Cloneable {
   @Internal public static final long DEFAULT_MAX_FILE_BYTES = 1L << 30;
 
-  private List<String> include = List.of();
-  private List<String> exclude = List.of();
-  private Path workingFolder = Path.of("").toAbsolutePath();
-  private Shard shard = Shard.WHOLE;
-  private boolean dryRun;
-  private boolean reembed;
-  private boolean retryFailed;
-  private boolean skipExisting;
   private @Nullable Location export;
-  private boolean overwrite;
-  private boolean allFiles;
-  private boolean hidden;
-  private boolean prune;
-  private Allowance deleteLimit = new Allowance(100, 10);
-  private Allowance failureLimit = new Allowance(Long.MAX_VALUE, 0);
   private RunOrigin origin = RunOrigin.LIBRARY;
-  private long maxPixels = 250_000_000;
-  private long maxFileBytes = DEFAULT_MAX_FILE_BYTES;
   private @Nullable List<Location> listed;
   private Consumer<Object> written = row -> {};
   private BooleanSupplier stopWhen = () -> false;
+  private Settings settings;
+
+  public RunOptions() {
+    this(Settings.NONE);
+  }
+
+  @Internal
+  public RunOptions(Settings settings) {
+    this.settings = settings;
+  }
+
+  @Internal
+  public Settings settings() {
+    return settings;
+  }
 
   /** Takes only files that match one of the globs given here. */
   public RunOptions include(String glob) {
-    include = Stream.concat(include.stream(), Stream.of(glob)).toList();
+    settings = settings.adding(Setting.INCLUDE, glob);
     return this;
   }
 
   public List<String> include() {
-    return include;
+    return settings.get(Setting.INCLUDE);
   }
 
   /** Leaves out files and folders that match. */
   public RunOptions exclude(String glob) {
-    exclude = Stream.concat(exclude.stream(), Stream.of(glob)).toList();
+    settings = settings.adding(Setting.EXCLUDE, glob);
     return this;
   }
 
   public List<String> exclude() {
-    return exclude;
-  }
-
-  /** Where patterns were typed, if that was on another machine. */
-  @Internal
-  public RunOptions workingFolder(Path value) {
-    workingFolder = value;
-    return this;
+    return settings.get(Setting.EXCLUDE);
   }
 
   @Internal
   public Path workingFolder() {
-    return workingFolder;
+    return settings.get(Setting.WORKING_FOLDER).path();
   }
 
   public RunOptions shard(Shard value) {
-    shard = value;
-    return this;
+    return set(Setting.SHARD, value);
   }
 
   public Shard shard() {
-    return shard;
+    return settings.get(Setting.SHARD);
   }
 
   /** Tells the listener what would be embedded, and changes nothing. */
   public RunOptions dryRun(boolean value) {
-    dryRun = value;
-    return this;
+    return set(Setting.DRY_RUN, value);
   }
 
   public boolean dryRun() {
-    return dryRun;
+    return settings.get(Setting.DRY_RUN);
   }
 
   /** Embeds unchanged files too. */
   public RunOptions reembed(boolean value) {
-    reembed = value;
-    return this;
+    return set(Setting.REEMBED, value);
   }
 
   public boolean reembed() {
-    return reembed;
+    return settings.get(Setting.REEMBED);
   }
 
   /** Tries files again that failed before and have not changed. */
   public RunOptions retryFailed(boolean value) {
-    retryFailed = value;
-    return this;
+    return set(Setting.RETRY_FAILED, value);
   }
 
   public boolean retryFailed() {
-    return retryFailed;
+    return settings.get(Setting.RETRY_FAILED);
   }
 
   /** Leaves every path that has a row alone, even if its file may have changed. */
   public RunOptions skipExisting(boolean value) {
-    skipExisting = value;
-    return this;
+    return set(Setting.SKIP_EXISTING, value);
   }
 
   public boolean skipExisting() {
-    return skipExisting;
+    return settings.get(Setting.SKIP_EXISTING);
   }
 
   /** Also writes the run's rows and report here. The suffix picks the format. */
@@ -131,12 +120,11 @@ public final class RunOptions implements Cloneable {
 
   /** Lets the export replace a file. */
   public RunOptions overwrite(boolean value) {
-    overwrite = value;
-    return this;
+    return set(Setting.OVERWRITE, value);
   }
 
   public boolean overwrite() {
-    return overwrite;
+    return settings.get(Setting.OVERWRITE);
   }
 
   /** Also takes these paths. One that does not exist is a file that fails. Excludes pruning. */
@@ -168,55 +156,46 @@ public final class RunOptions implements Cloneable {
 
   /** Looks into files of unknown extensions too. */
   public RunOptions allFiles(boolean value) {
-    allFiles = value;
-    return this;
+    return set(Setting.ALL_FILES, value);
   }
 
   public boolean allFiles() {
-    return allFiles;
+    return settings.get(Setting.ALL_FILES);
   }
 
   /** Takes files and folders whose name starts with a dot too. */
   public RunOptions hidden(boolean value) {
-    hidden = value;
-    return this;
+    return set(Setting.HIDDEN, value);
   }
 
   public boolean hidden() {
-    return hidden;
+    return settings.get(Setting.HIDDEN);
   }
 
   /** Deletes the rows under the roots whose file is gone. */
   public RunOptions prune(boolean value) {
-    prune = value;
-    return this;
+    return set(Setting.PRUNE, value);
   }
 
   public boolean prune() {
-    return prune;
+    return settings.get(Setting.PRUNE);
   }
 
   /** The most rows to prune: {@code N} or {@code N%}. Default: 10%, or 100 if that is more. */
   public RunOptions maxDelete(String value) {
-    deleteLimit = Allowance.parse(value, "--max-delete", "rows");
+    settings = Wording.forJava(() -> settings.withText(Setting.MAX_DELETE, value));
     return this;
   }
 
   @Internal
   public Allowance deleteLimit() {
-    return deleteLimit;
+    return settings.get(Setting.MAX_DELETE);
   }
 
   /** With more failed files than this, new or known, the run as a whole fails. */
   @Internal
-  public RunOptions failureLimit(Allowance value) {
-    failureLimit = value;
-    return this;
-  }
-
-  @Internal
   public Allowance failureLimit() {
-    return failureLimit;
+    return settings.get(Setting.MAX_FAILED);
   }
 
   @Internal
@@ -241,33 +220,22 @@ public final class RunOptions implements Cloneable {
 
   /** Refuses larger pictures. Default: 250. */
   public RunOptions maxMegapixels(int value) {
-    maxPixels = 1_000_000L * within("--max-megapixels", value, 100_000);
-    return this;
+    return set(Setting.MAX_MEGAPIXELS, value);
   }
 
   @Internal
   public long maxPixels() {
-    return maxPixels;
+    return 1_000_000L * settings.get(Setting.MAX_MEGAPIXELS);
   }
 
   /** Refuses files of more MiB. Default: 1024. */
   public RunOptions maxFileMegabytes(int value) {
-    maxFileBytes = (long) within("--max-file-mb", value, 2047) << 20;
-    return this;
+    return set(Setting.MAX_FILE_MB, value);
   }
 
   @Internal
   public long maxFileBytes() {
-    return maxFileBytes;
-  }
-
-  private static int within(String option, int value, int max) {
-    if (value < 1 || value > max) {
-      throw new ImgestException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot use %s %s. Give a number from 1 to %s.".formatted(option, value, max));
-    }
-    return value;
+    return (long) settings.get(Setting.MAX_FILE_MB) << 20;
   }
 
   /** Once the condition holds, the run stores what it has embedded and reports a problem. */
@@ -278,5 +246,10 @@ public final class RunOptions implements Cloneable {
 
   public BooleanSupplier stopWhen() {
     return stopWhen;
+  }
+
+  private <T> RunOptions set(Setting<T> setting, @Nullable T value) {
+    settings = settings.with(setting, value);
+    return this;
   }
 }

@@ -1,12 +1,14 @@
 package imgest.cluster;
 
+import imgest.Imgest;
 import imgest.ImgestBuilder;
-import imgest.api.DorisOptions;
 import imgest.api.RunOptions;
+import imgest.api.settings.Setting;
+import imgest.api.settings.Setting.Group;
+import imgest.api.settings.Settings;
 import imgest.io.CarriedFailure;
 import imgest.run.Ingestion;
 import imgest.run.Wiring;
-import imgest.source.FileNames;
 import imgest.source.Locations;
 import imgest.source.Roots;
 import imgest.source.Storage;
@@ -19,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -44,38 +45,32 @@ public final class Executor {
   final RunOptions options;
   final Roots roots;
 
-  private final Setup setup;
+  private final ImgestBuilder builder;
   private final Path state;
   private final Wiring reading;
   private final Queue<Ingestion> idle = new ConcurrentLinkedQueue<>();
   private @Nullable Wiring writing;
 
-  /** A command line's settings. */
-  public record Setup(ImgestBuilder builder, RunOptions options) {}
-
-  /** Reads a command line as the driver did. */
-  public interface Commands {
-    Setup read(List<String> arguments, Map<String, String> environment);
-  }
-
   private Executor(Job job, PartitionStep.Task task) {
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.putAll(job.variables());
     this.job = job;
-    this.setup = task.commands().read(job.arguments(), environment);
-    this.options = setup.options().workingFolder(FileNames.path(job.workingFolder()));
+    Settings settings =
+        job.settings()
+            .completed(
+                Setting.in(Group.COLUMNS, Group.STORE, Group.S3, Group.MODEL, Group.LOAD),
+                setting -> setting.variableIn(environment))
+            // The driver has read it, and sent the password.
+            .with(Setting.PASSWORD_FILE, null);
+    this.options = new RunOptions(settings);
     this.state = temporaryFolder();
-    setup
-        .builder()
-        .stateDir(state)
-        .threads(task.cores())
-        .pathMap(job.paths())
-        .doris(DorisOptions::withoutPasswordFile);
-    Optional.ofNullable(job.variables().get("IMGEST_CA_FILE"))
-        .filter(file -> !file.isEmpty())
-        .ifPresent(file -> setup.builder().doris(doris -> doris.caFile(Path.of(file))));
-    this.reading =
-        setup.builder().store(job.store().isEmpty() ? state.toString() : job.store()).wiring();
+    this.builder =
+        Imgest.builder()
+            .environment(environment)
+            .with(settings)
+            .stateDir(state)
+            .threads(task.cores());
+    this.reading = builder.store(job.store().isEmpty() ? state.toString() : job.store()).wiring();
     this.roots = reading.source(job.roots().stream().map(Locations::of).toList(), options);
   }
 
@@ -85,19 +80,14 @@ public final class Executor {
 
   /** Does one task. */
   public static Iterator<Object[]> work(
-      byte[] step,
-      Iterator<Object[]> items,
-      int partition,
-      int cores,
-      BooleanSupplier ended,
-      Commands commands) {
+      byte[] step, Iterator<Object[]> items, int partition, int cores, BooleanSupplier ended) {
     Iterator<Element> results =
         CarriedFailure.during(
             () ->
                 SerializationUtils.<PartitionStep>deserialize(step)
                     .apply(
                         mapped(items, Element::new),
-                        new PartitionStep.Task(partition, cores, ended, commands)));
+                        new PartitionStep.Task(partition, cores, ended)));
     return new Iterator<>() {
       @Override
       public boolean hasNext() {
@@ -156,8 +146,7 @@ public final class Executor {
   private synchronized Wiring writing(Map<String, String> fields) {
     if (writing == null) {
       StoreRecord record = StoreRecord.fromFields(fields, job.store());
-      Wiring wiring =
-          setup.builder().model(record.space().model()).wiring().vouchedFor(record.space());
+      Wiring wiring = builder.model(record.space().model()).wiring().vouchedFor(record.space());
       writing = job.loadsIntoDoris() ? wiring : wiring.at(new Elsewhere(job.runId(), record));
     }
     return writing;

@@ -1,6 +1,6 @@
 package imgest.cluster;
 
-import imgest.source.PathMap;
+import imgest.api.settings.Settings;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -9,20 +9,17 @@ import java.util.Map;
  * What an executor needs to do as the driver would. It travels in tasks, and never in Spark's
  * settings, which its pages and logs show.
  *
- * @param arguments the command line
+ * @param settings the driver's, with its run's options
  * @param variables laid over the executor's own, with any password
  * @param store an address or a folder, or empty if the rows go elsewhere
  * @param roots absolute
- * @param paths as the driver resolved them, since an executor has another working folder
  */
 record Job(
     String runId,
-    List<String> arguments,
+    Settings settings,
     Map<String, String> variables,
     String store,
-    List<String> roots,
-    PathMap paths,
-    String workingFolder)
+    List<String> roots)
     implements Serializable {
   boolean loadsIntoDoris() {
     return store.startsWith("doris://");

@@ -15,7 +15,7 @@ interface PartitionStep extends Serializable {
    *
    * @param ended holds once Spark has no more use for it
    */
-  record Task(int partition, int cores, BooleanSupplier ended, Executor.Commands commands) {
+  record Task(int partition, int cores, BooleanSupplier ended) {
     Executor executor(Job job) {
       return Executor.of(job, this);
     }

@@ -6,11 +6,13 @@ import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
+import imgest.api.settings.PortablePath;
+import imgest.api.settings.Setting;
+import imgest.api.settings.Settings;
 import imgest.bridge.IcebergTables;
 import imgest.bridge.SparkEngine;
 import imgest.run.Ingestion;
 import imgest.run.Wiring;
-import imgest.source.FileNames;
 import imgest.source.Locations;
 import imgest.source.Roots;
 import imgest.state.RunRecorder;
@@ -23,13 +25,11 @@ import java.util.regex.Pattern;
 /**
  * {@code imgest spark ingest}, as far as it goes before a task runs.
  *
- * @param arguments the command line, which executors read again
  * @param iceberg the table to write to, or empty
  * @param hasStore false if the rows are only exported
  * @param settings for Spark, where the platform has not set them
  */
 public record SparkIngest(
-    List<String> arguments,
     List<Location> roots,
     RunOptions options,
     String iceberg,
@@ -88,18 +88,23 @@ public record SparkIngest(
   private Job job(Wiring wiring, Roots source, RunRecorder recorder) {
     Map<String, String> variables = new HashMap<>(wiring.settings().environment());
     variables.keySet().removeIf(SHARED_VARIABLE.asMatchPredicate().negate());
+    // Both are set even where they are defaults, since an executor's own would differ.
+    Settings chosen = wiring.settings().values().with(options.settings());
+    chosen =
+        chosen
+            .with(Setting.WORKING_FOLDER, chosen.get(Setting.WORKING_FOLDER))
+            .with(Setting.PATH_MAP, chosen.get(Setting.PATH_MAP));
     String store = wiring.location() instanceof Elsewhere ? "" : wiring.location().name();
     if (wiring.location() instanceof DorisLocation doris) {
       store = doris.address().uri();
       variables.putAll(doris.login());
+      chosen = chosen.with(Setting.CA_FILE, doris.caFile().map(PortablePath::new).orElse(null));
     }
     return new Job(
         recorder.runId(),
-        arguments,
+        chosen,
         variables,
         store,
-        source.scanned().stream().map(Locations::text).toList(),
-        wiring.settings().pathMap(),
-        FileNames.text(options.workingFolder()));
+        source.scanned().stream().map(Locations::text).toList());
   }
 }

@@ -12,7 +12,7 @@ import imgest.model.Encoder;
 import imgest.model.Model;
 import imgest.model.Models;
 import imgest.row.Vectors;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.source.FileFilter;
 import imgest.source.FileNames;
 import imgest.source.LocalFiles;
@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Embeds the same pixels with the user's settings and with the reference's. */
-public record Comparison(Settings settings, StateFolder state) {
+public record Comparison(Configuration settings, StateFolder state) {
   public Agreement run(Path folder, int limit, Model model, Encoder tried) {
     if (Models.isAddress(model.name())) {
       throw ImgestException.invalid(

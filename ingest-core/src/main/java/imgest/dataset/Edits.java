@@ -4,7 +4,7 @@ import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.Shard;
 import imgest.run.LocalPathListener;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.source.Locations;
 import imgest.source.PathMap;
 import imgest.state.RunState;
@@ -15,7 +15,8 @@ import imgest.store.VectorStore;
 import java.io.File;
 
 /** Opens the store to move or remove the rows under a path of this machine. */
-public record Edits(Settings settings, StoreLocation location, StateFolder state, boolean dryRun) {
+public record Edits(
+    Configuration settings, StoreLocation location, StateFolder state, boolean dryRun) {
   public long remove(Location path) {
     return with(edits -> edits.remove(key(path), settings.pathMap().storedPrefixes(path)));
   }

@@ -9,7 +9,7 @@ import imgest.model.Encoder;
 import imgest.model.Model;
 import imgest.row.Vectors;
 import imgest.run.Wiring;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.store.VectorStore;
 import java.util.Optional;
 import java.util.function.Function;
@@ -86,7 +86,7 @@ public final class Queries {
 
   /** The default store has no say over a model that the user names. */
   public float[] anywhere(Function<Encoder, float[]> embedding) {
-    Settings settings = wiring.settings();
+    Configuration settings = wiring.settings();
     return settings.store() != null || (settings.model() == null && store.find().isPresent())
         ? forStore(embedding)
         : run(embedding, standaloneEncoder(), settings.dimension());

@@ -3,6 +3,7 @@ package imgest.model;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
+import imgest.api.settings.Setting;
 import imgest.model.engine.Gpus;
 import imgest.model.engine.Processor;
 import java.util.List;
@@ -38,10 +39,9 @@ public record DeviceChoice(Kind kind, List<Integer> numbers) {
     }
     Matcher gpus = GPUS.matcher(text);
     if (!gpus.matches()) {
-      throw new ImgestException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot use --device %s. Write auto, cpu, gpu, or numbers as in gpu:0,1."
-              .formatted(typed));
+      throw ImgestException.invalid(
+          "Cannot use %s %s. Write auto, cpu, gpu, or numbers as in gpu:0,1.",
+          Setting.DEVICE, typed);
     }
     return new DeviceChoice(
         Kind.GPU,

@@ -4,6 +4,8 @@ import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Precision;
+import imgest.api.settings.Setting;
+import imgest.api.settings.Settings;
 import imgest.model.engine.Processor;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +25,15 @@ public record EncoderSettings(
     if (engine == Engine.ONNX && isHalf(precision)) {
       throw contradiction(engine, precision, Engine.PYTORCH);
     }
+  }
+
+  public static EncoderSettings of(Settings settings) {
+    return new EncoderSettings(
+        settings.get(Setting.THREADS),
+        settings.get(Setting.BATCH_SIZE),
+        settings.get(Setting.ENGINE),
+        settings.get(Setting.PRECISION),
+        DeviceChoice.parse(settings.get(Setting.DEVICE)));
   }
 
   /** On the CPU. */

@@ -2,6 +2,8 @@ package imgest.model;
 
 import imgest.api.ModelApi;
 import imgest.api.VectorSpace;
+import imgest.api.settings.Setting;
+import imgest.api.settings.Settings;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +21,16 @@ public record ModelSettings(
   private static final Pattern RECORDED_TOKENS = Pattern.compile("-tokens(\\d{1,9})");
   private static final Pattern ENDS_IN_PUNCTUATION = Pattern.compile("(?s).*\\p{P}");
 
-  public static final ModelSettings DEFAULTS =
-      new ModelSettings("", "", 0, ModelApi.AUTO, 0).completedFrom(null);
+  public static final ModelSettings DEFAULTS = of(Settings.NONE).completedFrom(null);
+
+  public static ModelSettings of(Settings settings) {
+    return new ModelSettings(
+        settings.get(Setting.INSTRUCTION),
+        settings.get(Setting.QUERY_INSTRUCTION),
+        settings.get(Setting.MAX_IMAGE_TOKENS),
+        settings.get(Setting.MODEL_API),
+        settings.get(Setting.REQUESTS));
+  }
 
   /** Takes each open choice from the store's record, or else from Qwen3-VL-Embedding's own code. */
   public ModelSettings completedFrom(@Nullable VectorSpace recorded) {

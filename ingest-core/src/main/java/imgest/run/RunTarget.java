@@ -8,7 +8,7 @@ import imgest.dataset.OpenStore;
 import imgest.embed.Destination;
 import imgest.model.Encoder;
 import imgest.model.Model;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.source.Storage;
 import imgest.space.ModelSelector;
 import imgest.space.SpaceGuard;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The store that runs write to, and its model. */
 final class RunTarget implements Destination, AutoCloseable {
-  private final Settings settings;
+  private final Configuration settings;
   private final StoreLocation location;
   private final ModelSelector models;
   private final SpaceGuard guard;

@@ -4,7 +4,7 @@ import imgest.api.ImgestException;
 import imgest.catalog.Catalog;
 import imgest.catalog.Catalogs;
 import imgest.io.UserFolders;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.state.StateFolder;
 import imgest.store.StoreLocation;
 import imgest.store.doris.DorisAddress;
@@ -32,7 +32,7 @@ final class StoreLocations {
     return ADDRESS.matcher(text).matches();
   }
 
-  static StoreLocation parse(Settings settings) {
+  static StoreLocation parse(Configuration settings) {
     String store = settings.store();
     UserFolders user = new UserFolders(settings.environment());
     if (store == null) {
@@ -77,7 +77,8 @@ final class StoreLocations {
         settings.doris().loadAge());
   }
 
-  private static StoreLocation doris(DorisAddress address, DorisClient client, Settings settings) {
+  private static StoreLocation doris(
+      DorisAddress address, DorisClient client, Configuration settings) {
     return new DorisLocation(
         address, client, new StateFolder(settings.stateDir(), address.name()).pendingLoads());
   }

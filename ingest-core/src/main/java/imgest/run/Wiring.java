@@ -6,7 +6,7 @@ import imgest.api.RunOptions;
 import imgest.api.VectorSpace;
 import imgest.embed.Cores;
 import imgest.media.picture.ImageDecoder;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.source.FileFilter;
 import imgest.source.Locations;
 import imgest.source.Roots;
@@ -24,14 +24,14 @@ import java.util.Map;
 
 /** The parts that everything done through one {@code Imgest} shares. */
 public record Wiring(
-    Settings settings,
+    Configuration settings,
     StoreLocation location,
     StateFolder state,
     ModelSelector models,
     SpaceGuard guard,
     Cores cores,
     Storage storage) {
-  public static Wiring of(Settings settings) {
+  public static Wiring of(Configuration settings) {
     StoreLocation location = StoreLocations.parse(settings);
     StateFolder state = new StateFolder(settings.stateDir(), location.name());
     Storage storage = new Storage(settings.s3(), settings.environment());

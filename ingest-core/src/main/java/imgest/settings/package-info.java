@@ -1,4 +1,4 @@
-/** What the user has chosen, as one value that every shell fills. */
+/** The settings, as one process uses them. */
 @imgest.api.Internal
 @NullMarked
 package imgest.settings;

@@ -4,7 +4,6 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import java.io.File;
-import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeSet;
@@ -12,15 +11,14 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Translates between paths on this machine and the keys in a store, by whole segments. */
-public final class PathMap implements Serializable {
-  private static final long serialVersionUID = 1L;
+public final class PathMap {
 
   public static final PathMap NONE = new PathMap(List.of());
 
   private final List<Rule> rules;
 
   /** Both sides end in their separator. */
-  private record Rule(String from, String to) implements Serializable {
+  private record Rule(String from, String to) {
     Rule reversed() {
       return new Rule(to, from);
     }

@@ -9,7 +9,7 @@ import imgest.model.Encoder;
 import imgest.model.Model;
 import imgest.model.ModelSettings;
 import imgest.model.Models;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.state.StateFolder;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.Optional;
 
 /** Picks the model for a store, and keeps each model that it loads. */
 public final class ModelSelector implements AutoCloseable {
-  private final Settings settings;
+  private final Configuration settings;
   private final StateFolder state;
   private final Models models;
   private final Map<Choice, Model> chosen = new HashMap<>();
@@ -26,7 +26,7 @@ public final class ModelSelector implements AutoCloseable {
 
   private record Choice(String name, ModelSettings asked) {}
 
-  public ModelSelector(Settings settings, StateFolder state) {
+  public ModelSelector(Configuration settings, StateFolder state) {
     this.settings = settings;
     this.state = state;
     this.models = new Models(settings.environment(), settings.listener());

@@ -15,7 +15,7 @@ import imgest.model.Model;
 import imgest.row.Row;
 import imgest.row.Vectors;
 import imgest.row.Version;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.source.Locations;
 import imgest.source.Storage;
 import imgest.state.RunState;
@@ -41,17 +41,17 @@ public final class SpaceGuard {
 
   private static final double MIN_MEDIAN_COSINE = 0.97;
 
-  private final Settings settings;
+  private final Configuration settings;
   private final StateFolder state;
   private final Storage storage;
   private final @Nullable VectorSpace vouched;
 
-  public SpaceGuard(Settings settings, StateFolder state, Storage storage) {
+  public SpaceGuard(Configuration settings, StateFolder state, Storage storage) {
     this(settings, state, storage, null);
   }
 
   private SpaceGuard(
-      Settings settings, StateFolder state, Storage storage, @Nullable VectorSpace vouched) {
+      Configuration settings, StateFolder state, Storage storage, @Nullable VectorSpace vouched) {
     this.vouched = vouched;
     this.storage = storage;
     this.settings = settings;

@@ -8,6 +8,8 @@ import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
 import imgest.api.VectorSpace;
+import imgest.api.settings.Setting;
+import imgest.api.settings.Settings;
 import imgest.bridge.ImageFunctions;
 import imgest.dataset.Queries;
 import imgest.io.CarriedFailure;
@@ -21,9 +23,7 @@ import imgest.row.Version;
 import imgest.run.Wiring;
 import imgest.source.Locations;
 import java.nio.file.InvalidPathException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -35,12 +35,6 @@ import org.jspecify.annotations.Nullable;
  * for one row, so each thread keeps the last file that it read.
  */
 public final class Functions implements ImageFunctions {
-  /** What the names of the job's parameters start with. */
-  public static final String PREFIX = "imgest.";
-
-  /** The parameter with the weights that the table was checked against. */
-  public static final String WEIGHTS = "weights";
-
   private final Wiring wiring;
   private final Queries.Fit fit;
 
@@ -79,21 +73,25 @@ public final class Functions implements ImageFunctions {
    * Checks a store's vector space, and returns the parameters that make other machines fit it
    * without a login.
    */
-  static Map<String, String> parametersFor(ImgestBuilder builder) {
+  static JobParameters parametersFor(ImgestBuilder builder) {
     Wiring wiring = builder.wiring();
     try {
       Queries.Fit fit = Queries.fit(wiring);
       VectorSpace space = fit.encoder().space();
-      Map<String, String> parameters = new HashMap<>();
-      parameters.put(PREFIX + "model", space.model());
-      parameters.put(PREFIX + "dim", String.valueOf(fit.width()));
-      parameters.put(PREFIX + WEIGHTS, space.weights());
-      parameters.put(PREFIX + "instruction", space.instruction());
+      Settings fitting =
+          wiring
+              .settings()
+              .values()
+              .with(Setting.STORE, null)
+              .with(Setting.MODEL, space.model())
+              .with(Setting.DIM, fit.width())
+              .with(
+                  Setting.INSTRUCTION, space.instruction().isEmpty() ? null : space.instruction());
       if (fit.hasTokenCap()) {
         int cap = wiring.settings().asked().completedFrom(space).maxImageTokens();
-        parameters.put(PREFIX + "max-image-tokens", String.valueOf(cap));
+        fitting = fitting.with(Setting.MAX_IMAGE_TOKENS, cap);
       }
-      return parameters;
+      return new JobParameters(fitting, space.weights());
     } finally {
       wiring.close();
     }

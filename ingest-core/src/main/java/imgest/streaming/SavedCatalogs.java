@@ -5,7 +5,7 @@ import imgest.api.ImgestException;
 import imgest.bridge.DorisCatalogs;
 import imgest.catalog.Catalog;
 import imgest.catalog.Catalogs;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import imgest.store.doris.Cluster;
 import imgest.store.doris.DorisClient;
 import imgest.store.doris.LoadChecks;
@@ -28,13 +28,13 @@ import org.slf4j.LoggerFactory;
 final class SavedCatalogs implements DorisCatalogs, AutoCloseable {
   private static final String PROPERTY = "sink.properties.";
 
-  private final Settings settings;
+  private final Configuration settings;
   private final Catalogs saved;
   private final Map<String, DorisClient> clients = new HashMap<>();
   private final Set<String> loggedIn = new HashSet<>();
   private final List<Password> passwords = new ArrayList<>();
 
-  SavedCatalogs(Settings settings) {
+  SavedCatalogs(Configuration settings) {
     this.settings = settings;
     this.saved = new Catalogs(settings.environment());
   }

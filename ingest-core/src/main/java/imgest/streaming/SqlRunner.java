@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import imgest.ImgestBuilder;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.settings.Setting;
 import imgest.bridge.FlinkEngine;
 import imgest.run.Wiring;
-import imgest.settings.Settings;
+import imgest.settings.Configuration;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,7 +38,6 @@ public final class SqlRunner {
    *
    * @param cluster a session cluster's host and port, or empty for this process
    * @param settings for Flink, over imgest's defaults
-   * @param options the command's options for the functions, by their names
    * @param printed takes the lines of a print sink, or is null to leave them to Flink
    */
   public record Setup(
@@ -45,7 +45,6 @@ public final class SqlRunner {
       List<URI> connectorJars,
       URI functionJar,
       Map<String, String> settings,
-      Map<String, String> options,
       Supplier<BiConsumer<String, Map<String, @Nullable Object>>> results,
       @Nullable Consumer<String> printed,
       BooleanSupplier stopped) {}
@@ -112,7 +111,7 @@ public final class SqlRunner {
     return settings;
   }
 
-  private void run(Statement statement, SavedCatalogs catalogs, Settings settings) {
+  private void run(Statement statement, SavedCatalogs catalogs, Configuration settings) {
     List<String> imageTables = new ArrayList<>();
     for (Map<String, List<String>> insert : engine.inserts(statement.text())) {
       List<String> table = requireNonNull(insert.get("table"));
@@ -140,8 +139,8 @@ public final class SqlRunner {
   }
 
   /** The vectors are made to fit the table that they go into, else that of --store. */
-  private void prepareFunctions(List<String> imageTables, Settings settings) {
-    Set<Map<String, String>> fits = new LinkedHashSet<>();
+  private void prepareFunctions(List<String> imageTables, Configuration settings) {
+    Set<JobParameters> fits = new LinkedHashSet<>();
     imageTables.forEach(table -> fits.add(Functions.parametersFor(builder.get().store(table))));
     if (fits.isEmpty()) {
       fits.add(Functions.parametersFor(builder.get()));
@@ -151,9 +150,7 @@ public final class SqlRunner {
           "Cannot embed for %s in one job: their models or widths differ. Give each a statement of its own."
               .formatted(String.join(" and ", imageTables)));
     }
-    Map<String, String> parameters = new HashMap<>();
-    setup.options().forEach((name, value) -> parameters.put(Functions.PREFIX + name, value));
-    parameters.putAll(fits.iterator().next());
+    JobParameters parameters = fits.iterator().next();
     String checked =
         imageTables.isEmpty()
             ? settings.store() == null ? "no table" : "--store"
@@ -163,13 +160,12 @@ public final class SqlRunner {
         .notice(
             "Embedding with %s, %s wide, checked against %s"
                 .formatted(
-                    parameters.get(Functions.PREFIX + "model"),
-                    parameters.get(Functions.PREFIX + "dim"),
+                    parameters.settings().get(Setting.MODEL),
+                    parameters.settings().get(Setting.DIM),
                     checked));
-    parameters.values().removeIf(String::isEmpty);
     boolean here = setup.cluster().isEmpty();
     engine.embedNext(
-        parameters,
+        parameters.toMap(),
         here ? List.of() : List.of(setup.functionJar().toString()),
         here && !setup.settings().containsKey(PARALLELISM) ? settings.encoder().threads() : 0);
   }

@@ -3,8 +3,6 @@ package imgest.workflow;
 import static java.util.Objects.requireNonNull;
 
 import imgest.Imgest;
-import imgest.ImgestBuilder;
-import imgest.api.Allowance;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
@@ -12,6 +10,8 @@ import imgest.api.RunOptions;
 import imgest.api.RunOrigin;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
+import imgest.api.settings.Setting;
+import imgest.api.settings.Settings;
 import imgest.catalog.Catalogs;
 import imgest.source.Locations;
 import imgest.state.RunRecorder;
@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Embeds the files of a manifest into a table or an embedded store. */
@@ -32,6 +33,14 @@ final class IngestOperator implements Operator {
   private static final String DEFAULT_TABLE = "test_only_image";
 
   private static final String DEFAULT_DATABASE = "default";
+  private static final List<Setting<?>> SETTINGS =
+      List.of(
+          Setting.MODEL,
+          Setting.DEVICE,
+          Setting.THREADS,
+          Setting.BATCH_SIZE,
+          Setting.DIM,
+          Setting.MAX_FAILED);
 
   @Override
   public String name() {
@@ -40,16 +49,12 @@ final class IngestOperator implements Operator {
 
   @Override
   public List<Parameter> parameters() {
-    return List.of(
-        Parameter.checked("table_name", IngestOperator::requireTableName),
-        Parameter.checked("doris_compute_id", Catalogs::checkedName),
-        Parameter.checked("store", IngestOperator::requireAddress),
-        Parameter.text("model"),
-        Parameter.checked("device", value -> Imgest.builder().device(value)),
-        Parameter.number("threads", value -> Imgest.builder().threads(value)),
-        Parameter.number("batch_size", value -> Imgest.builder().batchSize(value)),
-        Parameter.number("dim", value -> Imgest.builder().dimension(value)),
-        Parameter.checked("max_failed", IngestOperator::failureLimit));
+    Stream<Parameter> place =
+        Stream.of(
+            Parameter.checked("table_name", IngestOperator::requireTableName),
+            Parameter.checked("doris_compute_id", Catalogs::checkedName),
+            Parameter.checked("store", IngestOperator::requireAddress));
+    return Stream.concat(place, SETTINGS.stream().map(Parameter::of)).toList();
   }
 
   private static void requireAddress(String store) {
@@ -66,8 +71,8 @@ final class IngestOperator implements Operator {
     }
   }
 
-  private static Allowance failureLimit(String value) {
-    return Allowance.parse(value, "max_failed", "files");
+  private static Settings settings(Arguments arguments) {
+    return Settings.NONE.completed(SETTINGS, setting -> arguments.text(setting.field()).orElse(""));
   }
 
   @Override
@@ -87,8 +92,7 @@ final class IngestOperator implements Operator {
     List<Location> files = new ArrayList<>();
     listing.forEachPath(path -> files.add(Locations.of(path)));
     RunOptions options =
-        new RunOptions()
-            .failureLimit(failureLimit(arguments.text("max_failed").orElse("0")))
+        new RunOptions(Settings.NONE.withText(Setting.MAX_FAILED, "0").with(settings(arguments)))
             .origin(new RunOrigin(ORIGIN, arguments.ofWorkflow()).with(Map.of("data_path", root)))
             .stopWhen(host::isStopping);
     try (Imgest imgest = open(arguments, host)) {
@@ -141,13 +145,7 @@ final class IngestOperator implements Operator {
   }
 
   private static Imgest open(Arguments arguments, Host host) {
-    ImgestBuilder builder = host.builder().store(store(arguments, host));
-    arguments.text("model").ifPresent(builder::model);
-    arguments.text("device").ifPresent(builder::device);
-    arguments.number("threads").ifPresent(builder::threads);
-    arguments.number("batch_size").ifPresent(builder::batchSize);
-    arguments.number("dim").ifPresent(builder::dimension);
-    return builder.open();
+    return host.builder().store(store(arguments, host)).with(settings(arguments)).open();
   }
 
   private static String store(Arguments arguments, Host host) {

@@ -1,5 +1,8 @@
 package imgest.workflow;
 
+import imgest.Imgest;
+import imgest.api.settings.Setting;
+import imgest.api.settings.Settings;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
@@ -23,6 +26,13 @@ public record Parameter(String name, boolean required, Consumer<String> check) {
 
   public static Parameter number(String name, IntConsumer check) {
     return checked(name, value -> check.accept(Arguments.number(name, value)));
+  }
+
+  /** A setting of the core, under its own name. */
+  static Parameter of(Setting<?> setting) {
+    return checked(
+        setting.field(),
+        value -> Imgest.builder().with(Settings.NONE.withText(setting, value)).configuration());
   }
 
   public static Parameter flag(String name) {

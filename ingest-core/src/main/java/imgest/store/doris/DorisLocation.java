@@ -84,13 +84,12 @@ public final class DorisLocation implements StoreLocation {
 
   /** Returns the variables with which another process logs in as this one does. They are secret. */
   public Map<String, String> login() {
-    return Map.of(
-        Password.VARIABLE,
-        client.password.reveal(),
-        "IMGEST_CA_FILE",
-        Optional.ofNullable(client.cluster.caFile())
-            .map(file -> file.toAbsolutePath().toString())
-            .orElse(""));
+    return Map.of(Password.VARIABLE, client.password.reveal());
+  }
+
+  /** Returns the certificates to trust, whether a setting or a catalog named them. */
+  public Optional<Path> caFile() {
+    return Optional.ofNullable(client.cluster.caFile());
   }
 
   @Override
