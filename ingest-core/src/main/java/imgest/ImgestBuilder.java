@@ -156,7 +156,7 @@ public final class ImgestBuilder {
 
   /** Checks the settings. Nothing is opened, downloaded or created yet. */
   public Imgest open() {
-    return new Imgest(wiring());
+    return Wording.forJava(() -> new Imgest(wiring()));
   }
 
   @Internal

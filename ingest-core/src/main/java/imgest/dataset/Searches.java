@@ -6,6 +6,7 @@ import imgest.api.Location;
 import imgest.api.MetadataColumn;
 import imgest.api.SearchOptions;
 import imgest.api.StoreInfo;
+import imgest.api.settings.Setting;
 import imgest.row.RowFilter;
 import imgest.row.Vectors;
 import imgest.source.PathMap;
@@ -58,8 +59,9 @@ public record Searches(VectorStore store, PathMap paths) {
                 .toList();
     if (filters.get(0).hasDates() && !store.info().columns().contains(MetadataColumn.CAPTURED_AT)) {
       throw ImgestException.invalid(
-          "Cannot search by date: %s has no captured_at column. Leave the dates out, or add a nullable DATETIME of that name and run with --reembed."
-              .formatted(store.info().location()));
+          "Cannot search by date: %s has no captured_at column. Leave the dates out, or add a"
+              + " nullable DATETIME of that name and run with %s.",
+          store.info().location(), Setting.REEMBED);
     }
     return filters;
   }

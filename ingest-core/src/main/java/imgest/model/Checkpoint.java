@@ -7,6 +7,8 @@ import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.Precision;
 import imgest.api.VectorSpace;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.model.arch.CheckpointException;
 import imgest.model.arch.Qwen3Vl;
 import imgest.model.engine.Gpus;
@@ -137,8 +139,10 @@ final class Checkpoint implements Model {
     if (!optional) {
       throw new ImgestException(
           ErrorCode.MODEL_UNSUPPORTED,
-          "Cannot load %s: it %s. Name another --device, a smaller model, or a server that runs it (--model URL)."
-              .formatted(name, shortage));
+          Message.of(
+              "Cannot load %s: it %s. Name another %s, a smaller model, or a server that runs it"
+                  + " (%s URL).",
+              name, shortage, Setting.DEVICE, Setting.MODEL));
     }
     host.listener()
         .warning("%s goes unused: the model %s free".formatted(processor.name(), shortage));
@@ -207,14 +211,16 @@ final class Checkpoint implements Model {
       return step.get();
     } catch (CheckpointException e) {
       boolean own = files instanceof ModelFiles.Folder && files.find(OwnModel.FILE).isPresent();
-      String remedy =
+      Object remedy =
           own
               ? "Mend that, or " + OwnModel.FILE + ", which models/README.md describes"
-              : "Give --model a complete checkpoint in the format of transformers, or one that"
-                  + " `imgest models` lists";
+              : Message.of(
+                  "Give %s a complete checkpoint in the format of transformers, or one that `imgest"
+                      + " models` lists",
+                  Setting.MODEL);
       throw new ImgestException(
           ErrorCode.MODEL_UNSUPPORTED,
-          "Cannot use the model %s: %s. %s.".formatted(name, e.getMessage(), remedy),
+          Message.of("Cannot use the model %s: %s. %s.", name, ImgestException.reason(e), remedy),
           e);
     }
   }

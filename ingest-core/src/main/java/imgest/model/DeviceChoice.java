@@ -3,6 +3,7 @@ package imgest.model;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
+import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
 import imgest.model.engine.Gpus;
 import imgest.model.engine.Processor;
@@ -76,8 +77,9 @@ public record DeviceChoice(Kind kind, List<Integer> numbers) {
       if (number >= gpus.usable().size()) {
         throw new ImgestException(
             ErrorCode.MODEL_UNSUPPORTED,
-            "Cannot use GPU %s: CUDA finds %s, numbered from 0. Name one of those with --device."
-                .formatted(number, gpus.usable().size()));
+            Message.of(
+                "Cannot use GPU %s: CUDA finds %s, numbered from 0. Name one of those with %s.",
+                number, gpus.usable().size(), Setting.DEVICE));
       }
     }
     return numbers.isEmpty() ? gpus.usable() : numbers.stream().map(gpus.usable()::get).toList();

@@ -4,6 +4,7 @@ import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Precision;
+import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Settings;
 import imgest.model.engine.Processor;
@@ -84,7 +85,13 @@ public record EncoderSettings(
   private static ImgestException contradiction(Engine engine, Precision precision, Engine able) {
     return new ImgestException(
         ErrorCode.INVALID_ARGUMENT,
-        "Cannot use --precision %s with --engine %s: only %s has it. Leave --engine out."
-            .formatted(precision, engine, able));
+        Message.of(
+            "Cannot use %s %s with %s %s: only %s has it. %s.",
+            Setting.PRECISION,
+            precision,
+            Setting.ENGINE,
+            engine,
+            able,
+            Message.leaveOut(Setting.ENGINE)));
   }
 }

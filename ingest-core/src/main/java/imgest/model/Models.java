@@ -6,6 +6,8 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.ModelInfo;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.io.UserFolders;
 import imgest.model.engine.Gpus;
 import imgest.model.hub.ModelHub;
@@ -102,8 +104,11 @@ public final class Models {
     }
     throw new ImgestException(
         ErrorCode.MODEL_UNAVAILABLE,
-        "Cannot find the model %s: it is not a folder, a huggingface.co id (owner/name), an http:// URL or a named model. Pass one of those to --model; `imgest models` lists the names."
-            .formatted(model.replaceFirst("//.*@", "//")));
+        Message.of(
+            "Cannot find the model %s: it is not a folder, a huggingface.co id (owner/name), an"
+                + " http:// URL or a named model. Pass one of those to %s; `imgest models` lists"
+                + " the names.",
+            model.replaceFirst("//.*@", "//"), Setting.MODEL));
   }
 
   private Snapshot snapshot(Descriptor model) {

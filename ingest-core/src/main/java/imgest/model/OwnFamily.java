@@ -4,6 +4,8 @@ import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Precision;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.io.Sha256;
 import imgest.model.engine.ExportedModel;
 import imgest.model.engine.ExternalWeights;
@@ -50,8 +52,10 @@ record OwnFamily(Checkpoint checkpoint, ModelFiles files, OwnModel model) implem
         || !Set.of(Precision.AUTO, Precision.FP32).contains(settings.precision())) {
       throw new ImgestException(
           ErrorCode.INVALID_ARGUMENT,
-          "Cannot choose the engine or precision of %s: it runs as it was exported. Leave --engine and --precision out."
-              .formatted(checkpoint.name()));
+          Message.of(
+              "Cannot choose the engine or precision of %s: it runs as it was exported. Leave %s"
+                  + " and %s out.",
+              checkpoint.name(), Setting.ENGINE, Setting.PRECISION));
     }
     return Optional.of("an ONNX file").filter(reason -> isOnnx());
   }

@@ -4,6 +4,7 @@ import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
+import imgest.api.settings.Setting;
 import imgest.model.Encoder;
 import imgest.source.Source;
 import imgest.state.RunRecorder;
@@ -47,7 +48,8 @@ public final class Ingestion implements AutoCloseable {
   public static void requireUsable(List<Location> roots, RunOptions options) {
     if (options.reembed() && options.skipExisting()) {
       throw ImgestException.invalid(
-          "Cannot use --reembed with --skip-existing: they contradict each other. Drop one.");
+          "Cannot use %s with %s: they contradict each other. Drop one.",
+          Setting.REEMBED, Setting.SKIP_EXISTING);
     }
     if (roots.isEmpty() && options.listed().isEmpty()) {
       throw ImgestException.invalid(

@@ -1,6 +1,7 @@
 package imgest.run;
 
 import imgest.api.ImgestException;
+import imgest.api.settings.Setting;
 import imgest.catalog.Catalog;
 import imgest.catalog.Catalogs;
 import imgest.io.UserFolders;
@@ -42,8 +43,8 @@ final class StoreLocations {
     if (scheme.lookingAt()) {
       if (!scheme.group(1).equalsIgnoreCase("doris")) {
         throw ImgestException.invalid(
-            "Cannot use a %s:// store. Give --store a folder, or doris://user@host:9030/db/table."
-                .formatted(scheme.group(1)));
+            "Cannot use a %s:// store. Give %s a folder, or doris://user@host:9030/db/table.",
+            scheme.group(1), Setting.STORE);
       }
       DorisAddress address = DorisAddress.parse(store);
       Password password = Password.of(settings.doris(), settings.environment());
@@ -54,8 +55,9 @@ final class StoreLocations {
     }
     if (looksLikeAnAddress(store)) {
       throw ImgestException.invalid(
-          "Cannot use that --store: it looks like a mistyped address. Write"
-              + " doris://user@host:9030/db/table, or ./NAME for a folder.");
+          "Cannot use that %s: it looks like a mistyped address. Write"
+              + " doris://user@host:9030/db/table, or ./NAME for a folder.",
+          Setting.STORE);
     }
     Matcher parts = THREE_PARTS.matcher(store);
     if (parts.matches()) {

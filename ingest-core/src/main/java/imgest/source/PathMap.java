@@ -3,6 +3,8 @@ package imgest.source;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,8 +43,9 @@ public final class PathMap {
       if (rule.from.equals(added.from) || rule.to.equals(added.to)) {
         throw new ImgestException(
             ErrorCode.INVALID_ARGUMENT,
-            "Cannot map %s to %s: %s is already mapped to %s. Name each folder once in --path-map."
-                .formatted(added.from, added.to, rule.from, rule.to));
+            Message.of(
+                "Cannot map %s to %s: %s is already mapped to %s. Name each folder once in %s.",
+                added.from, added.to, rule.from, rule.to, Setting.PATH_MAP));
       }
     }
     return new PathMap(Stream.concat(rules.stream(), Stream.of(added)).toList());

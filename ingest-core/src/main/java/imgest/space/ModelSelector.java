@@ -4,6 +4,8 @@ import imgest.api.ImgestException;
 import imgest.api.ModelInfo;
 import imgest.api.StoreInfo;
 import imgest.api.VectorSpace;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.model.CutModel;
 import imgest.model.Encoder;
 import imgest.model.Model;
@@ -48,8 +50,9 @@ public final class ModelSelector implements AutoCloseable {
             .orElseGet(Models::defaultName);
     if (settings.model() == null && Models.isAddress(name)) {
       throw ImgestException.invalid(
-          "The store was filled through %1$s, and imgest contacts only hosts that you name. Add --model '%1$s'."
-              .formatted(name));
+          "The store was filled through %s, and imgest contacts only hosts that you name. Add %s"
+              + " '%s'.",
+          name, Setting.MODEL, name);
     }
     try {
       return chosen.computeIfAbsent(
@@ -59,7 +62,7 @@ public final class ModelSelector implements AutoCloseable {
       throw settings.model() != null
           ? e
           : new ImgestException(
-              e.code(), "The store was filled with a model that has moved. " + e.getMessage(), e);
+              e.code(), Message.of("The store was filled with a model that has moved. %s", e), e);
     }
   }
 
@@ -74,8 +77,8 @@ public final class ModelSelector implements AutoCloseable {
     }
     if (asked.maxImageTokens() > 0 && !whole.hasTokenCap()) {
       throw ImgestException.invalid(
-          "Cannot use --max-image-tokens with %s: it sees every picture at one size. Leave it out."
-              .formatted(whole.name()));
+          "Cannot use %s with %s: it sees every picture at one size. Leave it out.",
+          Setting.MAX_IMAGE_TOKENS, whole.name());
     }
     int width =
         store.map(StoreInfo::dimension).filter(known -> known > 0).orElse(settings.dimension());

@@ -8,6 +8,8 @@ import imgest.api.Shard;
 import imgest.api.StoreInfo;
 import imgest.api.StoredImage;
 import imgest.api.VectorSpace;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.embed.SingleImage;
 import imgest.model.Encoder;
 import imgest.model.Fingerprint;
@@ -68,12 +70,13 @@ public final class SpaceGuard {
     int modelWidth = model.dimension();
     if (settings.dimension() != 0 && settings.dimension() < modelWidth) {
       throw ImgestException.invalid(
-          "Cannot use --dim %s: the model gives %s dimensions, and was not trained to be cut%s. Use %s or more."
-              .formatted(
-                  settings.dimension(),
-                  modelWidth,
-                  model.narrowest() < modelWidth ? " so far" : "",
-                  model.narrowest()));
+          "Cannot use %s %s: the model gives %s dimensions, and was not trained to be cut%s. Use %s"
+              + " or more.",
+          Setting.DIM,
+          settings.dimension(),
+          modelWidth,
+          model.narrowest() < modelWidth ? " so far" : "",
+          model.narrowest());
     }
     return Math.max(settings.dimension(), modelWidth);
   }
@@ -82,8 +85,13 @@ public final class SpaceGuard {
     int wanted = settings.dimension();
     if (wanted != 0 && store.dimension() != 0 && wanted != store.dimension()) {
       throw mismatch(
-          "Cannot use --dim %s: %s is %s wide. Leave --dim out, or name a new store."
-              .formatted(wanted, store.location(), store.dimension()));
+          Message.of(
+              "Cannot use %s %s: %s is %s wide. %s, or name a new store.",
+              Setting.DIM,
+              wanted,
+              store.location(),
+              store.dimension(),
+              Message.leaveOut(Setting.DIM)));
     }
   }
 
@@ -93,24 +101,24 @@ public final class SpaceGuard {
     VectorSpace recorded = store.space() != null ? store.space() : vouched;
     if (recorded != null && !recorded.isSameAs(model.space())) {
       throw mismatch(
-          "Cannot use %s with %s, which holds vectors of %s. %s, or name a new store."
-              .formatted(
-                  model.space().describe(),
-                  store.location(),
-                  recorded.describe(),
-                  remedy(recorded, model)));
+          Message.of(
+              "Cannot use %s with %s, which holds vectors of %s. %s, or name a new store.",
+              model.space().describe(),
+              store.location(),
+              recorded.describe(),
+              remedy(recorded, model)));
     }
     checkWidth(store, model);
   }
 
-  private static String remedy(VectorSpace recorded, Model model) {
+  private static Object remedy(VectorSpace recorded, Model model) {
     VectorSpace asked = model.space();
     if (Fingerprint.sameWeights(recorded.weights(), asked.weights())) {
       if (!recorded.instruction().equals(asked.instruction())) {
-        return "Leave --instruction out";
+        return Message.leaveOut(Setting.INSTRUCTION);
       }
       if (model.hasTokenCap() && !recorded.preprocessing().equals(asked.preprocessing())) {
-        return "Leave --max-image-tokens out";
+        return Message.leaveOut(Setting.MAX_IMAGE_TOKENS);
       }
     }
     return "Use that model";
@@ -120,8 +128,10 @@ public final class SpaceGuard {
     checkDimensionOption(store);
     if (store.dimension() != 0 && model.dimension() > store.dimension()) {
       throw mismatch(
-          "Cannot use %s with %s: the model gives %s dimensions, and the table holds %s. Use a narrower model, or a new table."
-              .formatted(model.name(), store.location(), model.dimension(), store.dimension()));
+          Message.of(
+              "Cannot use %s with %s: the model gives %s dimensions, and the table holds %s. Use a"
+                  + " narrower model, or a new table.",
+              model.name(), store.location(), model.dimension(), store.dimension()));
     }
   }
 
@@ -161,10 +171,11 @@ public final class SpaceGuard {
     boolean ours = wroteOne && state.lastModel().filter(model::equals).isPresent();
     if (seen > 0 && !ours && !settings.trustModel()) {
       throw mismatch(
-          ("Cannot tell which model filled %s: it records none, and its files cannot be read from "
-                  + "here. Use --path-map if they are mounted elsewhere, or name the model with "
-                  + "--model and add --trust-model.")
-              .formatted(store.info().location()));
+          Message.of(
+              "Cannot tell which model filled %s: it records none, and its files cannot be read"
+                  + " from here. Use %s if they are mounted elsewhere, or name the model with %s"
+                  + " and add %s.",
+              store.info().location(), Setting.PATH_MAP, Setting.MODEL, Setting.TRUST_MODEL));
     }
     return seen == 0 || ours;
   }
@@ -189,20 +200,18 @@ public final class SpaceGuard {
     double median = (cosines.get(cosines.size() / 2) + cosines.get((cosines.size() - 1) / 2)) / 2;
     if (!(median >= MIN_MEDIAN_COSINE)) {
       throw mismatch(
-          String.format(
-              Locale.ROOT,
-              "Cannot use %s with %s: another model filled it. On %d of its files the median cosine"
-                  + " with the stored vectors is %.2f, below %.2f. Name that model with --model, or"
-                  + " use a new table.",
+          Message.of(
+              "Cannot use %s with %s: another model filled it. On %s of its files the median cosine"
+                  + " with the stored vectors is %s. Name that model with %s, or use a new table.",
               model,
               store.location(),
               cosines.size(),
-              median,
-              MIN_MEDIAN_COSINE));
+              String.format(Locale.ROOT, "%.2f, below %.2f", median, MIN_MEDIAN_COSINE),
+              Setting.MODEL));
     }
   }
 
-  private static ImgestException mismatch(String message) {
+  private static ImgestException mismatch(Message message) {
     return new ImgestException(ErrorCode.SPACE_MISMATCH, message);
   }
 }

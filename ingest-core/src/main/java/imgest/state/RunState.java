@@ -11,6 +11,8 @@ import imgest.api.Shard;
 import imgest.api.StoreInfo;
 import imgest.api.StoredImage;
 import imgest.api.VectorSpace;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.embed.CrashGuard;
 import imgest.embed.DecodeTrial;
 import imgest.embed.Outcome;
@@ -93,8 +95,10 @@ public final class RunState implements AutoCloseable {
                   && StateLock.isHeld(shard)) {
                 throw new ImgestException(
                     ErrorCode.SPACE_MISMATCH,
-                    "Cannot use %s with %s: another run is filling it with another model. Give every shard the same --model."
-                        .formatted(space.model(), store.location()));
+                    Message.of(
+                        "Cannot use %s with %s: another run is filling it with another model. Give"
+                            + " every shard the same %s.",
+                        space.model(), store.location(), Setting.MODEL));
               }
             }
           }

@@ -3,6 +3,8 @@ package imgest.store;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.VectorSpace;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import java.util.Optional;
 
 /** A place where a store is, or can be made. */
@@ -33,8 +35,9 @@ public interface StoreLocation extends AutoCloseable {
   default ImgestException notFound() {
     return new ImgestException(
         ErrorCode.STORE_NOT_FOUND,
-        "There is no store at %s. Check --store, or create it with `imgest run FOLDER`."
-            .formatted(name()));
+        Message.of(
+            "There is no store at %s. Check %s, or create it with `imgest run FOLDER`.",
+            name(), Setting.STORE));
   }
 
   /** Releases any connections. Close the stores first. */

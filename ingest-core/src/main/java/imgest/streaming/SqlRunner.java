@@ -6,6 +6,7 @@ import imgest.ImgestBuilder;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.settings.Setting;
+import imgest.api.settings.Wording;
 import imgest.bridge.FlinkEngine;
 import imgest.run.Wiring;
 import imgest.settings.Configuration;
@@ -32,6 +33,9 @@ public final class SqlRunner {
   private final FlinkEngine engine;
   private final Supplier<ImgestBuilder> builder;
   private final Setup setup;
+
+  /** Whether the statement's job parameters come from flags, and not from the script's SET. */
+  private boolean fromFlags;
 
   /**
    * Where statements run, and where their output goes.
@@ -112,6 +116,7 @@ public final class SqlRunner {
   }
 
   private void run(Statement statement, SavedCatalogs catalogs, Configuration settings) {
+    fromFlags = false;
     List<String> imageTables = new ArrayList<>();
     for (Map<String, List<String>> insert : engine.inserts(statement.text())) {
       List<String> table = requireNonNull(insert.get("table"));
@@ -133,6 +138,7 @@ public final class SqlRunner {
       }
     }
     if (engine.needsFunctions()) {
+      fromFlags = true;
       prepareFunctions(imageTables, settings);
     }
     engine.execute(statement.text(), setup.results().get(), setup.printed(), setup.stopped());
@@ -175,7 +181,8 @@ public final class SqlRunner {
       work.run();
     } catch (RuntimeException e) {
       ImgestException known = Failures.explain(e, setup.cluster());
-      throw new ImgestException(known.code(), place + ": " + catalogs.scrub(known.getMessage()), e);
+      String message = (fromFlags ? known.wordedAs(Wording.FLAGS) : known).getMessage();
+      throw new ImgestException(known.code(), place + ": " + catalogs.scrub(message), e);
     }
   }
 }

@@ -12,6 +12,7 @@ import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Settings;
+import imgest.api.settings.Wording;
 import imgest.catalog.Catalogs;
 import imgest.source.Locations;
 import imgest.state.RunRecorder;
@@ -123,12 +124,6 @@ final class IngestOperator implements Operator {
       return new Result(
           Map.of("store", name, "run_id", report.runId(), "rows", written),
           "wrote %s rows to %s".formatted(written, name));
-    } catch (ImgestException e) {
-      // The width comes from the template, so there is no flag to leave out.
-      throw new ImgestException(
-          e.code(),
-          e.getMessage().replace("Leave --dim out", "Add --set dim= to take that width"),
-          e);
     }
   }
 
@@ -140,7 +135,7 @@ final class IngestOperator implements Operator {
               imgest.runLog(), new RunOrigin(ORIGIN, arguments.ofWorkflow()), host.listener())
           .fail(error);
     } catch (ImgestException e) {
-      host.listener().warning(e.getMessage());
+      host.listener().warning(e.wordedAs(Wording.FLAGS).getMessage());
     }
   }
 

@@ -1,5 +1,6 @@
 package imgest.workflow;
 
+import imgest.api.ImgestException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,9 +25,13 @@ record Step(Operator operator, Map<String, String> values, Set<String> overridde
 
   /** Returns the value, if the parameter of this name can take it. */
   String checked(String name, String value) {
-    operator.parameters().stream()
-        .filter(parameter -> parameter.name().equals(name) && !value.isEmpty())
-        .forEach(parameter -> parameter.check().accept(value));
+    try {
+      operator.parameters().stream()
+          .filter(parameter -> parameter.name().equals(name) && !value.isEmpty())
+          .forEach(parameter -> parameter.check().accept(value));
+    } catch (ImgestException e) {
+      throw new ParameterWording(names()).settle(e);
+    }
     return value;
   }
 

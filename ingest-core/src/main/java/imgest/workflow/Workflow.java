@@ -117,7 +117,8 @@ public final class Workflow {
   private void onBehalfOf(Step step, Host host, Runnable work) {
     try {
       work.run();
-    } catch (ImgestException e) {
+    } catch (ImgestException failure) {
+      ImgestException e = new ParameterWording(parameters()).settle(failure);
       if (e.code() != ErrorCode.INVALID_ARGUMENT) {
         steps.stream()
             .filter(other -> !other.equals(step))

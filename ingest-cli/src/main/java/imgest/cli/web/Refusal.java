@@ -1,11 +1,20 @@
 package imgest.cli.web;
 
 import imgest.api.ImgestException;
+import imgest.api.settings.Setting;
+import imgest.api.settings.Wording;
 import java.util.Locale;
 
 /** A request that gets an error for an answer. The message names the cause and the remedy. */
 final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
+
+  /** A request has a field for these two. Every other setting is a flag of the server. */
+  private static final Wording FIELDS =
+      setting ->
+          setting == Setting.REEMBED || setting == Setting.RETRY_FAILED
+              ? setting.field()
+              : Wording.FLAGS.name(setting);
 
   final int status;
   final String code;
@@ -38,6 +47,7 @@ final class Refusal extends RuntimeException {
           case SPACE_MISMATCH -> 409;
           default -> 503;
         };
-    return new Refusal(status, error.code().name().toLowerCase(Locale.ROOT), error.getMessage());
+    return new Refusal(
+        status, error.code().name().toLowerCase(Locale.ROOT), error.wordedAs(FIELDS).getMessage());
   }
 }

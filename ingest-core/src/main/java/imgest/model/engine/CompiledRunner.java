@@ -19,6 +19,8 @@ import ai.onnxruntime.OrtSession.SessionOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Precision;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.model.arch.TextTower;
 import imgest.model.arch.Tower;
 import java.io.IOException;
@@ -103,8 +105,9 @@ public final class CompiledRunner implements Runner {
   private static ImgestException cannotLoad(Exception error) {
     return new ImgestException(
         ErrorCode.MODEL_UNSUPPORTED,
-        "Cannot load the compiled model: %s. Use --engine pytorch."
-            .formatted(ImgestException.reason(requireNonNullElse(error.getCause(), error))),
+        Message.of(
+            "Cannot load the compiled model: %s. Use %s pytorch.",
+            ImgestException.reason(requireNonNullElse(error.getCause(), error)), Setting.ENGINE),
         error);
   }
 

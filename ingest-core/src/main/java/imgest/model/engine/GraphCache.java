@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.io.AtomicFiles;
 import imgest.io.AtomicFiles.Option;
 import imgest.io.Sha256;
@@ -114,8 +116,10 @@ public final class GraphCache {
     } catch (IOException | UncheckedIOException e) {
       throw new ImgestException(
           ErrorCode.STATE_UNAVAILABLE,
-          "Cannot write the compiled model: %s. Set XDG_CACHE_HOME to a folder with room, or use --engine pytorch."
-              .formatted(ImgestException.reason(e)),
+          Message.of(
+              "Cannot write the compiled model: %s. Set XDG_CACHE_HOME to a folder with room, or"
+                  + " use %s pytorch.",
+              ImgestException.reason(e), Setting.ENGINE),
           e);
     }
   }

@@ -3,6 +3,8 @@ package imgest.model.engine;
 import ai.djl.engine.EngineException;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 
 /** A GPU had no room for a step. A smaller batch may fit. */
 public final class OutOfDeviceMemory extends RuntimeException {
@@ -26,8 +28,10 @@ public final class OutOfDeviceMemory extends RuntimeException {
   public ImgestException explained(String device) {
     return new ImgestException(
         ErrorCode.MODEL_UNSUPPORTED,
-        "Cannot embed even one input on %s: it is out of memory. Stop what else uses it, or name another with --device."
-            .formatted(device),
+        Message.of(
+            "Cannot embed even one input on %s: it is out of memory. Stop what else uses it, or"
+                + " name another with %s.",
+            device, Setting.DEVICE),
         this);
   }
 }

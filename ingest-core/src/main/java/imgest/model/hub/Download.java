@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import imgest.api.Listener;
+import imgest.api.settings.Message;
 import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class Download {
   private static final int CHUNK_BYTES = 1 << 16;
   private static final long BYTES_PER_REPORT = 1 << 20;
-  private static final String CHECK_THE_SOURCE =
-      "Nothing was kept. Run again, " + Failures.OTHER_SOURCES;
+  private static final Message CHECK_THE_SOURCE =
+      Message.of("Nothing was kept. Run again, %s", Failures.OTHER_SOURCES);
 
   private final HubClient client;
   private final Listener listener;

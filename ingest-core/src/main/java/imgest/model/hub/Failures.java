@@ -2,18 +2,21 @@ package imgest.model.hub;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /** The wording that this package's errors share. */
 final class Failures {
-  static final String OTHER_SOURCES = "set HF_ENDPOINT to a mirror, or give --model a local folder";
+  static final Message OTHER_SOURCES =
+      Message.of("set HF_ENDPOINT to a mirror, or give %s a local folder", Setting.MODEL);
 
   private Failures() {}
 
-  static ImgestException cannot(String action, String cause, String remedy) {
+  static ImgestException cannot(String action, String cause, Object remedy) {
     return new ImgestException(
-        ErrorCode.MODEL_UNAVAILABLE, "Cannot %s: %s. %s.".formatted(action, cause, remedy));
+        ErrorCode.MODEL_UNAVAILABLE, Message.of("Cannot %s: %s. %s.", action, cause, remedy));
   }
 
   static ImgestException cacheUnusable(String action, Path folder, IOException error) {
@@ -28,7 +31,7 @@ final class Failures {
         error);
   }
 
-  static ImgestException notThePinnedFile(String action, String actual, String pin, String remedy) {
+  static ImgestException notThePinnedFile(String action, String actual, String pin, Object remedy) {
     return cannot(action, "its SHA-256 is %s, but %s is pinned".formatted(actual, pin), remedy);
   }
 

@@ -5,6 +5,8 @@ import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import dev.failsafe.function.CheckedSupplier;
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.time.Duration;
@@ -96,7 +98,7 @@ final class HubClient {
       throw Failures.cannot(
           file.action(),
           "%s is unreachable%s (%s)".formatted(address(), route, withoutQueries(reason)),
-          "Check the network and run again, " + Failures.OTHER_SOURCES);
+          Message.of("Check the network and run again, %s", Failures.OTHER_SOURCES));
     }
   }
 
@@ -151,7 +153,7 @@ final class HubClient {
     return Failures.cannot(
         file.action(),
         address() + " did not answer with a usable commit and etag, as a model hub does",
-        "Check HF_ENDPOINT and any proxy, or give --model a local folder");
+        Message.of("Check HF_ENDPOINT and any proxy, or give %s a local folder", Setting.MODEL));
   }
 
   private ImgestException refusal(RemoteFile file, Response response) throws IOException {

@@ -1,6 +1,7 @@
 package imgest.model.hub;
 
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
 import java.util.Objects;
 import okhttp3.Response;
 
@@ -53,7 +54,7 @@ final class Refusals {
     return Failures.cannot(
         file.action(),
         "%s answered HTTP %d".formatted(address, status),
-        "Try again later, " + Failures.OTHER_SOURCES);
+        Message.of("Try again later, %s", Failures.OTHER_SOURCES));
   }
 
   private static String errorCode(Response response) {

@@ -1,5 +1,7 @@
 package imgest.model.hub;
 
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Optional;
@@ -49,7 +51,9 @@ final class Revision {
       throw Failures.cannot(
           file.action(),
           "%s answered with commit %s instead of %s".formatted(client.address(), answered, commit),
-          "Set HF_ENDPOINT to a mirror that has this commit, or give --model a local folder");
+          Message.of(
+              "Set HF_ENDPOINT to a mirror that has this commit, or give %s a local folder",
+              Setting.MODEL));
     }
     return answer;
   }

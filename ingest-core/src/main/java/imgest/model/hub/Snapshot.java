@@ -1,6 +1,8 @@
 package imgest.model.hub;
 
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,8 +111,10 @@ public final class Snapshot {
       throw Failures.cannot(
           loading(name),
           "offline mode is on, and it is not cached in " + cache.folder(),
-          "Unset HF_HUB_OFFLINE and TRANSFORMERS_OFFLINE for one run, or give --model a local"
-              + " folder");
+          Message.of(
+              "Unset HF_HUB_OFFLINE and TRANSFORMERS_OFFLINE for one run, or give %s a local"
+                  + " folder",
+              Setting.MODEL));
     }
     if (!(revision.ask(hub.client(), name) instanceof RemoteFile.Present found)) {
       return Optional.empty();

@@ -14,6 +14,8 @@ import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.model.hub.EnvironmentProxies;
 import java.io.IOException;
 import java.time.Duration;
@@ -73,10 +75,10 @@ public final class Endpoint {
       // The text is left out, since it may hold a secret.
       throw new ImgestException(
           ErrorCode.INVALID_ARGUMENT,
-          "Cannot use that --model URL. Write it as http://host:8000/v1, with no user or query, and"
-              + " put any key in "
-              + KEY_VARIABLE
-              + ".");
+          Message.of(
+              "Cannot use that %s URL. Write it as http://host:8000/v1, with no user or query, and"
+                  + " put any key in %s.",
+              Setting.MODEL, KEY_VARIABLE));
     }
     this.base =
         url.newBuilder()

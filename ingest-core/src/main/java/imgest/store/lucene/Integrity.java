@@ -2,6 +2,8 @@ package imgest.store.lucene;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -129,8 +131,10 @@ final class Integrity {
   static ImgestException unavailable(String action, String store, Throwable error) {
     return new ImgestException(
         ErrorCode.STORE_UNAVAILABLE,
-        "Cannot %s the store %s: %s. Check the folder's permissions and free space, or name another with --store."
-            .formatted(action, store, ImgestException.reason(error)),
+        Message.of(
+            "Cannot %s the store %s: %s. Check the folder's permissions and free space, or name"
+                + " another with %s.",
+            action, store, ImgestException.reason(error), Setting.STORE),
         error);
   }
 }
