@@ -202,6 +202,19 @@ class FlinkSqlIT extends FlinkTestBase {
   }
 
   @Test
+  void aWrongJobParameterIsNamedAsTheScriptSetIt() throws Exception {
+    sql(
+            "--conf=restart-strategy.type=none",
+            "-e",
+            """
+            SET 'pipeline.global-job-parameters' = 'imgest.store:index,imgest.dim:wide';
+            SELECT EMBED_TEXT('a cat');
+            """)
+        .exits(2)
+        .says("Cannot use imgest.dim wide. Give a whole number.");
+  }
+
+  @Test
   void eachFailureIsOneMessageThatSaysWhichItIs() throws Exception {
     save("away", "ingest", closedPort(), doris.feHttpPort());
     save("half", "ingest", doris.queryPort(), closedPort());
