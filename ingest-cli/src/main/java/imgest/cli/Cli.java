@@ -99,7 +99,7 @@ final class Cli {
     Cli cli = new Cli(environment, console, stop, platform);
     try {
       int exitCode =
-          commandLine(cli, arguments.length == 0 ? "" : arguments[0])
+          commandLine(cli, List.of(arguments))
               .setOut(console.helpWriter())
               .setErr(console.errorWriter())
               .setParameterExceptionHandler((error, ignored) -> cli.wrongUsage(error))
@@ -128,7 +128,8 @@ final class Cli {
   }
 
   /** Reading every command's options would take a quarter of a search's time. */
-  private static CommandLine commandLine(Cli cli, String first) {
+  private static CommandLine commandLine(Cli cli, List<String> arguments) {
+    String first = arguments.isEmpty() ? "" : arguments.get(0);
     List<Class<?>> named =
         COMMANDS.stream()
             .filter(
@@ -146,14 +147,13 @@ final class Cli {
         .registerConverter(Location.class, Cli::location)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
-        .setDefaultValueProvider(new EnvironmentDefaults(cli.environment));
+        .setDefaultValueProvider(new EnvironmentDefaults(cli.environment, arguments));
   }
 
   /** Reads a command line that has been checked, without running it. */
   static <T> T read(Class<T> command, List<String> arguments, Map<String, String> environment) {
     List<CommandLine> path =
-        commandLine(
-                new Cli(environment, Console.silent(), new StopSignal(), null), arguments.get(0))
+        commandLine(new Cli(environment, Console.silent(), new StopSignal(), null), arguments)
             .parseArgs(arguments.toArray(String[]::new))
             .asCommandLineList();
     return command.cast(path.get(path.size() - 1).getCommand());

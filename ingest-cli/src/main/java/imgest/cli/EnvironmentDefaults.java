@@ -1,5 +1,6 @@
 package imgest.cli;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -9,7 +10,8 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Lets {@code IMGEST_BATCH_SIZE} stand in for {@code --batch-size}. Empty counts as unset. */
-record EnvironmentDefaults(Map<String, String> environment) implements IDefaultValueProvider {
+record EnvironmentDefaults(Map<String, String> environment, List<String> arguments)
+    implements IDefaultValueProvider {
   /** IMGEST_VERSION and IMGEST_IMAGE are common in deployment scripts, and mean something else. */
   private static final Set<String> NEVER = Set.of("--help", "--version", "--image");
 
@@ -30,6 +32,12 @@ record EnvironmentDefaults(Map<String, String> environment) implements IDefaultV
       return null;
     }
     if (option.typeInfo().isBoolean()) {
+      // picocli sets a typed flag to the opposite of its default, which would turn it off.
+      if (arguments.stream()
+          .takeWhile(word -> !word.equals("--"))
+          .anyMatch(List.of(option.names())::contains)) {
+        return null;
+      }
       return value
           .replaceFirst("(?i)^(1|yes|on)$", "true")
           .replaceFirst("(?i)^(0|no|off)$", "false");
