@@ -13,25 +13,32 @@ import imgest.api.ModelInfo;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.SearchOptions;
-import imgest.api.StoreInfo;
 import imgest.api.StoreStatus;
 import imgest.api.StoredImage;
+import imgest.api.StoredRow;
+import imgest.api.SuppliedItem;
 import imgest.dataset.Comparison;
 import imgest.dataset.Doctor;
-import imgest.dataset.Edits;
-import imgest.dataset.LocalListing;
 import imgest.dataset.OpenStore;
 import imgest.dataset.Queries;
+import imgest.dataset.RowEdits;
 import imgest.dataset.Searches;
 import imgest.dataset.StoredRows;
+import imgest.embed.Cores;
 import imgest.export.Export;
 import imgest.export.ExportTarget;
+import imgest.row.KeyRange;
 import imgest.row.Row;
-import imgest.run.Ingestion;
-import imgest.run.Wiring;
+import imgest.run.Ingester;
+import imgest.run.StoreLocations;
 import imgest.settings.Configuration;
+import imgest.source.Storage;
+import imgest.source.SuppliedItems;
+import imgest.space.StoreModel;
 import imgest.state.RunLog;
 import imgest.store.Checklist;
+import imgest.store.RowReader;
+import imgest.store.StoreLocation;
 import imgest.store.lucene.Duplicates;
 import imgest.store.lucene.LuceneLocation;
 import imgest.worker.Worker;
@@ -53,16 +60,22 @@ public final class Imgest implements AutoCloseable {
   /** A cosine that tells most resized or recompressed copies from other pictures. */
   public static final double NEAR_COPY = 0.93;
 
-  private final Wiring wiring;
   private final Configuration settings;
+  private final StoreLocation location;
+  private final Storage storage;
+  private final StoreModel model;
+  private final Cores cores;
   private final OpenStore store;
   private final Queries queries;
 
-  Imgest(Wiring wiring) {
-    this.settings = wiring.settings();
-    this.wiring = wiring;
-    this.store = new OpenStore(wiring.location());
-    this.queries = new Queries(wiring, store);
+  Imgest(Configuration settings) {
+    this.settings = settings;
+    this.location = StoreLocations.parse(settings);
+    this.storage = settings.openStorage();
+    this.model = new StoreModel(settings, location.name(), storage);
+    this.cores = new Cores(settings.encoder().threads());
+    this.store = new OpenStore(location);
+    this.queries = new Queries(settings, model, store, cores);
   }
 
   public static ImgestBuilder builder() {
@@ -87,8 +100,17 @@ public final class Imgest implements AutoCloseable {
 
   /** The same, for prefixes of buckets too. */
   public RunReport ingest(List<Location> roots, RunOptions options) {
-    store.requireOpen();
-    return Ingestion.once(wiring, roots, options);
+    return ingester().run(roots, options);
+  }
+
+  /**
+   * Ingests the caller's own items, as {@link #run} does files: one whose version is the stored one
+   * is left alone, and equal content is embedded once. The items are all held in memory, but their
+   * content is read only as it is needed. A new store gets their columns, and so does an embedded
+   * one; an existing Doris table must have them.
+   */
+  public RunReport ingestItems(Iterable<SuppliedItem> items, RunOptions options) {
+    return ingester().run(new SuppliedItems(items, options, settings.pathMap()), options);
   }
 
   /** Returns the k images that best match the text, best first. */
@@ -101,6 +123,16 @@ public final class Imgest implements AutoCloseable {
     return search(query(image), k);
   }
 
+  /** Returns the k rows most like the stored row with this key, which is among them. */
+  public List<Hit> searchLike(String key, int k) {
+    return search(vectorOf(key), k);
+  }
+
+  /** Returns the vector of the row with this key or path, for a search. It needs no model. */
+  public float[] vectorOf(String key) {
+    return storedRows().vectorOf(key);
+  }
+
   /** Returns the k rows nearest to a vector of the store's model, best first. */
   public List<Hit> search(float[] vector, int k) {
     return search(vector, k, new SearchOptions());
@@ -110,8 +142,8 @@ public final class Imgest implements AutoCloseable {
   public List<Hit> search(float[] vector, int k, SearchOptions options) {
     Searches searches = new Searches(store.get(), settings.pathMap());
     // A server does its own searching, so an ingest has no reason to wait for it.
-    return wiring.location() instanceof LuceneLocation
-        ? wiring.cores().urgently(() -> searches.run(vector, k, options))
+    return location instanceof LuceneLocation
+        ? cores.urgently(() -> searches.run(vector, k, options))
         : searches.run(vector, k, options);
   }
 
@@ -131,12 +163,12 @@ public final class Imgest implements AutoCloseable {
   }
 
   public float[] query(Location image) {
-    return queries.forStore(queries.ofImage(image));
+    return queries.forStore(Queries.ofImage(image, storage));
   }
 
   /** The same for the bytes of an image file. */
   public float[] query(byte[] image) {
-    return queries.forStore(Queries.ofImage(image));
+    return queries.forStore(Queries.ofImage("the image", image));
   }
 
   /** Returns the text's unit vector. This needs no store; if there is one, it sets the width. */
@@ -150,17 +182,17 @@ public final class Imgest implements AutoCloseable {
   }
 
   public float[] embed(Location image) {
-    return queries.anywhere(queries.ofImage(image));
+    return queries.anywhere(Queries.ofImage(image, storage));
   }
 
   /** The same for the bytes of an image file. */
   public float[] embed(byte[] image) {
-    return queries.anywhere(Queries.ofImage(image));
+    return queries.anywhere(Queries.ofImage("the image", image));
   }
 
   /** Lists every row, in the order of the stored paths. */
   public Cursor<StoredImage> list() {
-    return new LocalListing(store.get(), List.of(""), settings.pathMap());
+    return storedRows().list(null);
   }
 
   /** Lists the rows of the files under a folder, which need not exist any more. */
@@ -169,8 +201,17 @@ public final class Imgest implements AutoCloseable {
   }
 
   public Cursor<StoredImage> list(Location folder) {
-    return new LocalListing(
-        store.get(), settings.pathMap().storedPrefixes(folder), settings.pathMap());
+    return storedRows().list(folder);
+  }
+
+  /** Reads every row with its vector, in the order of the stored keys. */
+  public Cursor<StoredRow> rows() {
+    return storedRows().read(null);
+  }
+
+  /** The same for the rows under a folder. */
+  public Cursor<StoredRow> rows(Location folder) {
+    return storedRows().read(folder);
   }
 
   /** Returns the groups of images with the same bytes, or joined by cosines of at least this. */
@@ -192,8 +233,17 @@ public final class Imgest implements AutoCloseable {
   }
 
   public long remove(Location path, boolean dryRun) {
+    return edits(dryRun).remove(path);
+  }
+
+  /** Deletes the rows of the supplied item with this key, and returns how many there were. */
+  public long removeItem(String key) {
+    return edits(false).removeItem(key);
+  }
+
+  private RowEdits edits(boolean dryRun) {
     store.requireOpen();
-    return new Edits(settings, wiring.location(), wiring.state(), dryRun).remove(path);
+    return new RowEdits(settings, location, dryRun);
   }
 
   /** Gives the rows of a file or folder its new path, and returns how many there were. */
@@ -202,8 +252,7 @@ public final class Imgest implements AutoCloseable {
   }
 
   public long move(Location from, Location to, boolean dryRun) {
-    store.requireOpen();
-    return new Edits(settings, wiring.location(), wiring.state(), dryRun).move(from, to);
+    return edits(dryRun).move(from, to);
   }
 
   public StoreStatus status() {
@@ -220,10 +269,10 @@ public final class Imgest implements AutoCloseable {
 
   public ExportReport export(Location place, boolean overwrite) {
     ExportTarget target =
-        ExportTarget.of(place, ExportTarget.IfExists.replacing(overwrite), wiring.storage());
-    StoreInfo info = store.get().info();
-    try (Export export = target.open(info.dimension(), info.columns());
-        Cursor<Row> rows = store.get().rows("")) {
+        ExportTarget.of(place, ExportTarget.IfExists.replacing(overwrite), storage);
+    RowReader reader = store.get();
+    try (Export export = target.open(reader.info().dimension(), reader.schema());
+        Cursor<Row> rows = reader.scan(KeyRange.ALL, RowReader.Detail.VECTOR)) {
       rows.forEach(export::write);
       return new ExportReport(export.commit(), export.rows());
     }
@@ -235,17 +284,20 @@ public final class Imgest implements AutoCloseable {
    */
   public boolean doctor(boolean write, Consumer<Check> report) {
     Checklist list = new Checklist(report);
-    new Doctor(wiring.location(), wiring.models(), wiring.guard(), list).examine(write);
+    new Doctor(location, model, list).examine(write);
     return !list.hasFailed();
   }
 
   /**
    * Mends a damaged embedded store: drops the rows that fail their checksums, and keeps the rest.
-   * The next run embeds the files whose rows were dropped. Returns what was done, in a sentence.
+   * The next run embeds the files whose rows were dropped. Reports what was done, and returns
+   * whether it worked.
    */
-  public String repair() {
+  public boolean repair(Consumer<Check> report) {
     store.requireOpen();
-    return wiring.location().repair();
+    Checklist list = new Checklist(report);
+    location.repair(list);
+    return !list.hasFailed();
   }
 
   /** Embeds up to this many of a folder's images with these settings and with the reference's. */
@@ -254,13 +306,13 @@ public final class Imgest implements AutoCloseable {
       throw ImgestException.invalid(
           "Cannot compare %s images. Give --limit a number from 1 to 1000.".formatted(limit));
     }
-    return new Comparison(settings, wiring.state())
-        .run(folder, limit, wiring.models().resolve(Optional.empty()), queries.standaloneEncoder());
+    store.requireOpen();
+    return new Comparison(model, storage, settings.listener()).run(folder, limit);
   }
 
   /** Describes the named models. Uses no network. */
   public List<ModelInfo> models() {
-    return wiring.models().named();
+    return model.named();
   }
 
   /** Loads what queries need, so that the first does not wait. Says whether texts can be used. */
@@ -270,25 +322,32 @@ public final class Imgest implements AutoCloseable {
   }
 
   @Internal
-  public StoredRows rows() {
-    return new StoredRows(store, settings.pathMap(), wiring.storage());
+  public StoredRows storedRows() {
+    return new StoredRows(store, settings.pathMap(), storage);
   }
 
   @Internal
   public RunLog runLog() {
-    return new RunLog(wiring.state());
+    return new RunLog(settings.stateOf(location.name()));
   }
 
   /** Returns a worker that has not started, but is already the shard's only writer. */
   @Internal
   public Worker worker(Worker.Plan plan) {
+    return new Worker(settings, ingester(), storage, plan);
+  }
+
+  @Internal
+  public Ingester ingester() {
     store.requireOpen();
-    return new Worker(wiring, plan);
+    return new Ingester(settings, location, model, storage, cores);
   }
 
   @Override
   public void close() {
     store.close();
-    wiring.close();
+    model.close();
+    location.close();
+    storage.close();
   }
 }

@@ -13,7 +13,6 @@ import imgest.api.settings.Setting;
 import imgest.api.settings.Settings;
 import imgest.api.settings.Wording;
 import imgest.model.DeviceChoice;
-import imgest.run.Wiring;
 import imgest.settings.Configuration;
 import imgest.source.Storage;
 import java.nio.file.Path;
@@ -156,12 +155,7 @@ public final class ImgestBuilder {
 
   /** Checks the settings. Nothing is opened, downloaded or created yet. */
   public Imgest open() {
-    return Wording.forJava(() -> new Imgest(wiring()));
-  }
-
-  @Internal
-  public Wiring wiring() {
-    return Wiring.of(configuration());
+    return Wording.forJava(() -> new Imgest(configuration()));
   }
 
   @Internal

@@ -48,7 +48,7 @@ final class CatalogShowCommand extends CatalogAction {
     }
     TableDescription table = find(tables, parts[2], "table", catalog);
     printTable(table);
-    for (TableDescription.Column column : table.columns()) {
+    for (TableDescription.TableColumn column : table.columns()) {
       print(
           "column",
           Fields.of(

@@ -1,7 +1,6 @@
 package imgest.cli;
 
 import imgest.Imgest;
-import imgest.api.Check;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,10 +30,9 @@ final class DoctorCommand extends BaseCommand {
   @Override
   public Integer call() {
     try (Imgest imgest = load.applyTo(model.applyTo(store.applyTo(builder()))).open()) {
-      if (repair) {
-        print(new Check("repair", Check.Status.OK, imgest.repair()));
-      }
-      return imgest.doctor(write, this::print) ? Cli.DONE : Cli.FAILED;
+      return (!repair || imgest.repair(this::print)) && imgest.doctor(write, this::print)
+          ? Cli.DONE
+          : Cli.FAILED;
     }
   }
 }

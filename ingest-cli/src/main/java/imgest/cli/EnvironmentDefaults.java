@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.OptionSpec;
 record EnvironmentDefaults(Map<String, String> environment, List<String> arguments)
     implements IDefaultValueProvider {
   /** IMGEST_VERSION and IMGEST_IMAGE are common in deployment scripts, and mean something else. */
-  private static final Set<String> NEVER = Set.of("--help", "--version", "--image");
+  private static final Set<String> NEVER = Set.of("--help", "--version", "--image", "--like");
 
   @Override
   public @Nullable String defaultValue(ArgSpec argument) {

@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "list",
-    description = "Prints the path of each row, in order.",
+    description = "Prints the key of each row, in order.",
     footer = {"  imgest list --store index", "  imgest list photos/2024 --store index --json"})
 final class ListCommand extends BaseCommand {
   @Parameters(paramLabel = "DIR", arity = "0..1", description = "Only the rows under this folder.")
@@ -34,7 +34,7 @@ final class ListCommand extends BaseCommand {
       for (long left = most; left > 0 && next.hasNext(); left--) {
         StoredImage row = next.next();
         if (!paths.print(row.path(), console())) {
-          print("row", Fields.with(Fields.of("path", row.path()), row.metadata()), row.path());
+          print("row", Fields.ofRow(row), row.key());
         }
       }
     }

@@ -18,7 +18,7 @@ final class RunSummary {
     Count main = dryRun ? Count.PLANNED : Count.EMBEDDED;
     String counts =
         Stream.of(Count.values())
-            .filter(count -> count == main || (count != Count.SCANNED && report.count(count) > 0))
+            .filter(count -> count == main || isNews(count, report))
             .map(
                 count ->
                     report.count(count)
@@ -58,6 +58,12 @@ final class RunSummary {
     return lines.toArray(String[]::new);
   }
 
+  /** The rows written are worth a mention only if some item gave several. */
+  private static boolean isNews(Count count, RunReport report) {
+    long items = report.count(Count.EMBEDDED) + report.count(Count.REUSED);
+    return count != Count.SCANNED && report.count(count) > (count == Count.ROWS ? items : 0);
+  }
+
   private static String words(Count count) {
     return switch (count) {
       case SCANNED, EMBEDDED, REUSED, UNCHANGED, FAILED, DELETED ->
@@ -65,6 +71,7 @@ final class RunSummary {
       case SKIPPED -> "skipped";
       case KNOWN_FAILED -> "failed before (see --retry-failed)";
       case MISSING -> "rows without a file (see --prune)";
+      case ROWS -> "rows written";
       case PLANNED -> "to embed";
     };
   }

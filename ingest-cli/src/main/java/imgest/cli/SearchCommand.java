@@ -36,6 +36,12 @@ final class SearchCommand extends BaseCommand {
       description = "Look for images like this one. - is standard input.")
   private @Nullable String image;
 
+  @Option(
+      names = "--like",
+      paramLabel = "KEY",
+      description = "Look for images like the stored row with this key or path. It needs no model.")
+  private @Nullable String like;
+
   @Option(names = "-k", paramLabel = "N", description = "How many hits. Default: 10.")
   private int hits = 10;
 
@@ -69,8 +75,8 @@ final class SearchCommand extends BaseCommand {
 
   @Override
   public Integer call() {
-    if (words.isEmpty() == (image == null)) {
-      throw wrongUsage("Give either a text or --image FILE.");
+    if ((words.isEmpty() ? 0 : 1) + (image == null ? 0 : 1) + (like == null ? 0 : 1) != 1) {
+      throw wrongUsage("Give either a text or --image FILE, or --like KEY.");
     }
     SearchOptions options = options();
     try (Imgest imgest = model.applyTo(store.applyTo(builder())).open()) {
@@ -108,15 +114,17 @@ final class SearchCommand extends BaseCommand {
         }
         print(
             "hit",
-            Fields.with(
-                Fields.of("path", hit.path(), "score", (float) hit.score()), hit.metadata()),
-            String.format(Locale.ROOT, "%.4f\t%s", hit.score(), hit.path()));
+            Fields.ofHit(hit),
+            String.format(Locale.ROOT, "%.4f\t%s", hit.score(), hit.key()));
       }
     }
     return Cli.DONE;
   }
 
   private float[] query(Imgest imgest) {
+    if (like != null) {
+      return imgest.vectorOf(like);
+    }
     if (image != null) {
       return image.equals(PipedQuery.ARGUMENT)
           ? imgest.query(PipedQuery.picture(console().input()))

@@ -1,9 +1,9 @@
 package imgest.cli;
 
+import imgest.ImgestBuilder;
 import imgest.api.RunOptions;
 import imgest.api.settings.Setting;
 import imgest.cluster.SparkIngest;
-import imgest.run.Wiring;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,10 +32,10 @@ final class SparkIngestCommand extends IngestCommand {
           "Give either --iceberg or --store. `imgest spark sync` copies from one to the other.");
     }
     if (!(cli().platform instanceof InSpark.Driver driver)) {
-      Wiring checked = configured(builder()).wiring();
-      checked.close();
+      ImgestBuilder checked = configured(builder());
+      checked.open().close();
       return AddOn.await(
-          spark.submit(arguments(), checked.settings().encoder().threads(), cli().environment),
+          spark.submit(arguments(), checked.configuration().encoder().threads(), cli().environment),
           process -> {});
     }
     RunOptions options = options("spark");

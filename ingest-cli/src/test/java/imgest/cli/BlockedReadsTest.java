@@ -6,10 +6,14 @@ import imgest.Imgest;
 import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
+import imgest.api.S3Options;
+import imgest.row.Schema;
 import imgest.run.Ingestion;
-import imgest.run.Wiring;
 import imgest.source.ForwardingSource;
+import imgest.source.PathMap;
+import imgest.source.Roots;
 import imgest.source.Source;
+import imgest.source.Storage;
 import imgest.state.RunRecorder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -67,11 +71,16 @@ class BlockedReadsTest extends CliTestBase {
 
   /** Runs with --prune, and swaps the file for the pipe between the scan and its read. */
   private RunReport runSwapping(Path file) {
-    Wiring wiring =
-        Imgest.builder().environment(environment).store(environment.get("IMGEST_STORE")).wiring();
+    Imgest imgest =
+        Imgest.builder().environment(environment).store(environment.get("IMGEST_STORE")).open();
     RunOptions options = new RunOptions().prune(true);
     Source source =
-        new ForwardingSource(wiring.source(List.of(Location.of(images)), options)) {
+        new ForwardingSource(
+            Roots.of(
+                List.of(Location.of(images)),
+                options,
+                PathMap.NONE,
+                new Storage(new S3Options(), environment))) {
           @Override
           public byte[] read(String path, long maxBytes) {
             try {
@@ -85,10 +94,10 @@ class BlockedReadsTest extends CliTestBase {
             return super.read(path, maxBytes);
           }
         };
-    try (Ingestion ingestion = new Ingestion(wiring, options)) {
+    try (Ingestion ingestion = imgest.ingester().begin(options, Schema.NONE)) {
       return ingestion.run(source, options, RunRecorder.unrecorded());
     } finally {
-      wiring.close();
+      imgest.close();
     }
   }
 }

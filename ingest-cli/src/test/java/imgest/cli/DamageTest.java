@@ -77,8 +77,9 @@ class DamageTest extends CliTestBase {
   private void assertRepairEmbeds(int lost) throws IOException {
     assertThat(imgest("doctor").exits(1).out()).contains("it is damaged", "doctor --repair");
     assertThat(imgest("doctor", "--repair").exits(0).out())
-        .contains("kept " + (before.size() - lost) + " rows", "every file is intact");
-    assertThat(ingest().exits(0).json("summary").get(0).get("embedded").asInt()).isEqualTo(lost);
+        .contains("The store was damaged", "every file is intact");
+    assertThat(ingest("--prune").exits(0).json("summary").get(0).get("embedded").asInt())
+        .isEqualTo(lost);
     assertEqualsACleanRun();
   }
 
@@ -126,7 +127,7 @@ class DamageTest extends CliTestBase {
     "_1.cfs, 3",
     "_1.cfe, 3",
     "_1.si, 3",
-    "_0_1.liv, 12",
+    "_0_1.liv, 0",
     "segments_.*, 0",
   })
   void aMissingFileIsNamedAsDamageAndFreesTheLock(String file, int lost) throws IOException {
@@ -136,6 +137,35 @@ class DamageTest extends CliTestBase {
     assertRefused("run", images);
     assertRefused("run", images);
     assertRepairEmbeds(lost);
+  }
+
+  @Test
+  void aDamagedIndexGivesNoFalseScore() throws IOException {
+    // The index starts with a -1 for each vector, which says that it has no equal.
+    byte[] chains = new byte[4 * 12];
+    Arrays.fill(chains, (byte) -1);
+    Path segment = files("_0.cfs").get(0);
+    byte[] bytes = Files.readAllBytes(segment);
+    int start = latin(bytes).indexOf(latin(chains));
+    ByteBuffer.wrap(bytes, start, chains.length)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putInt(5)
+        .putInt(6)
+        .putInt(0);
+    Files.write(segment, bytes);
+    assertRefused("search", "cat", "-k", 100);
+    assertRepairEmbeds(0);
+  }
+
+  @Test
+  void aRepairThatWasKilledAfterItsCommitCanBeFinished() throws IOException {
+    Path commit = files("segments_.*").get(0);
+    byte[] old = Files.readAllBytes(commit);
+    Files.delete(files("_1.cfs").get(0));
+    imgest("doctor", "--repair").exits(0);
+    Files.write(commit, old);
+    imgest("doctor", "--repair").exits(0);
+    run().exits(0).counts("scanned=15 embedded=3 unchanged=12");
   }
 
   @Test

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one run takes, and what it does besides storing rows. Setters return this object. */
@@ -17,7 +16,6 @@ public final class RunOptions implements Cloneable {
   private @Nullable Location export;
   private RunOrigin origin = RunOrigin.LIBRARY;
   private @Nullable List<Location> listed;
-  private Consumer<Object> written = row -> {};
   private BooleanSupplier stopWhen = () -> false;
   private Settings settings;
 
@@ -140,18 +138,6 @@ public final class RunOptions implements Cloneable {
 
   public Optional<List<Location>> listed() {
     return Optional.ofNullable(listed);
-  }
-
-  /** Hears of each row that the store is given, before it has confirmed it. */
-  @Internal
-  public RunOptions written(Consumer<Object> value) {
-    written = value;
-    return this;
-  }
-
-  @Internal
-  public Consumer<Object> written() {
-    return written;
   }
 
   /** Looks into files of unknown extensions too. */

@@ -86,7 +86,9 @@ public record RunReport(
     /** Rows removed. */
     DELETED,
     /** In a dry run, files that a real one would embed. */
-    PLANNED
+    PLANNED,
+    /** Rows written. A picture has one, and other items may have more. */
+    ROWS
   }
 
   /** Why a file was skipped. */

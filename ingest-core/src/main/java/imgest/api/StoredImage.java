@@ -1,4 +1,7 @@
 package imgest.api;
 
-/** A row without its vector. */
-public record StoredImage(String path, Metadata metadata) {}
+import java.util.Map;
+
+/** A row without its vector. Its components mean what those of {@link Hit} do. */
+public record StoredImage(
+    String path, Metadata metadata, String key, Map<String, Object> columns) {}

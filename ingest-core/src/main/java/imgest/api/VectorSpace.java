@@ -1,7 +1,5 @@
 package imgest.api;
 
-import imgest.model.Fingerprint;
-
 /**
  * What makes vectors comparable with one another.
  *

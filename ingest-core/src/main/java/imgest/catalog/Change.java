@@ -2,7 +2,7 @@ package imgest.catalog;
 
 import imgest.store.doris.TableDescription;
 import imgest.store.doris.TableDescription.AnnIndex;
-import imgest.store.doris.TableDescription.Column;
+import imgest.store.doris.TableDescription.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +37,9 @@ public record Change(String action, String kind, String name, String detail) {
                   compare(
                       "column",
                       parent,
-                      byName(was.columns(), Column::name),
-                      byName(table.columns(), Column::name),
-                      Column::summary,
+                      byName(was.columns(), TableColumn::name),
+                      byName(table.columns(), TableColumn::name),
+                      TableColumn::summary,
                       changes);
                   compare(
                       "index",

@@ -8,16 +8,14 @@ import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.api.StoreInfo;
-import imgest.api.VectorSpace;
 import imgest.plan.PathSet;
+import imgest.plan.RunContext;
 import imgest.row.Row;
 import imgest.run.Coordination;
-import imgest.run.Ingestion;
-import imgest.run.Wiring;
 import imgest.source.Roots;
-import imgest.state.RunRecorder;
+import imgest.store.ItemRows;
 import imgest.store.StoreRecord;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -35,47 +33,41 @@ final class Driver {
   private static final int WAVES = 4;
   private static final int ROWS_A_CHECK = 100_000;
 
-  private final Wiring wiring;
   private final Job job;
   private final Roots source;
   private final RunOptions options;
-  private final Ingestion ingestion;
-  private final Datasets datasets;
+  private final JobTarget target;
   private final @Nullable IcebergTarget iceberg;
+  private final JobExport export;
+  private final Datasets datasets;
   private final Listener listener;
   private final Coordination run;
 
   Driver(
-      Wiring wiring,
       Job job,
+      RunContext context,
       Roots source,
-      RunOptions options,
-      Ingestion ingestion,
-      RunRecorder recorder,
-      Datasets datasets,
-      @Nullable IcebergTarget iceberg) {
-    this.wiring = wiring;
+      JobTarget target,
+      JobExport export,
+      Datasets datasets) {
     this.job = job;
     this.source = source;
-    this.options = options;
-    this.ingestion = ingestion;
+    this.options = context.options();
+    this.target = target;
+    this.iceberg = target.iceberg;
+    this.export = export;
     this.datasets = datasets;
-    this.iceberg = iceberg;
-    this.listener = wiring.listener();
-    this.run = new Coordination(source, options, ingestion.state(), listener, recorder);
+    this.listener = context.listener();
+    this.run = new Coordination(context, job.runId());
   }
 
   RunReport run() {
-    JobExport export = new JobExport(options, job.runId(), wiring.storage());
-    ingestion.existing().ifPresent(this::check);
+    checkSpeculation();
     try {
       Survey survey = new Survey(job, datasets, this::hear);
       Survey.Result listed = survey.list(source);
       Survey.Result compared =
-          survey.compare(
-              listed,
-              stored(survey),
-              options.retryFailed() ? Map.of() : ingestion.state().defects(options));
+          survey.compare(listed, stored(survey), target.state.defects(options));
       Findings scan = listed.findings();
       long missing = compared.findings().items(Element.Kind.MISSING);
       run.scanned(
@@ -90,9 +82,12 @@ final class Driver {
             .forEach(file -> listener.planned(file.key(), file.remark()));
         run.add(Map.of(Count.PLANNED, files), Map.of(), Map.of());
       } else if (files > 0) {
-        embed(datasets.select(compared.items(), Element.Kind.FILE), files, export);
+        embed(datasets.select(compared.items(), Element.Kind.FILE), files);
       }
       prune(compared, missing);
+      if (target.existing().orElse(null) instanceof WritableStore store && !options.dryRun()) {
+        store.compact(listener, options.stopWhen());
+      }
     } catch (Datasets.Stopped e) {
       if (options.export() != null) {
         listener.warning("The export is incomplete, and has no report.");
@@ -100,11 +95,12 @@ final class Driver {
       run.stopped();
       return run.report(null);
     }
-    return run.report(export.finish(ingestion.existing().map(VectorStore::info), run.reportJson()));
+    return run.report(export.finish(target.info(), run.reportJson()));
   }
 
-  private void check(VectorStore store) {
-    if (store.keepsDuplicates()
+  private void checkSpeculation() {
+    if (target.existing().orElse(null) instanceof WritableStore store
+        && store.keepsDuplicates()
         && datasets
             .engine()
             .setting("spark.speculation")
@@ -118,7 +114,7 @@ final class Driver {
   }
 
   private Optional<Survey.Result> stored(Survey survey) {
-    Optional<StoreInfo> table = ingestion.existing().map(VectorStore::info);
+    Optional<StoreInfo> table = target.info();
     if (table.isEmpty()) {
       return Optional.of(new Survey.Result(datasets.of(List.of(), 1), new Findings()));
     }
@@ -141,25 +137,21 @@ final class Driver {
     task.failedBefore.forEach(run::failedBefore);
   }
 
-  private void embed(Object planned, long files, JobExport export) {
-    VectorSpace space = ingestion.prepare().space();
-    VectorStore store = ingestion.writable();
-    check(store);
-    // The driver needed it only to check or make the table.
-    wiring.models().close();
+  private void embed(Object planned, long files) {
+    StoreRecord record = target.prepare();
+    checkSpeculation();
     boolean writesHere = !job.store().isEmpty() && !job.loadsIntoDoris();
     boolean needsRows = writesHere || iceberg != null || export.isOneFile();
     Routing routing =
         Routing.byHash(datasets.tasks(files, FILES_A_TASK, FEWEST_FILES_A_TASK, WAVES));
     Object spread = datasets.route(planned, routing);
-    Map<String, String> record = new StoreRecord(store.info().dimension(), space).toFields();
     Object embedded =
         datasets.map(
             spread,
             new EmbedStep(
                 job,
-                record,
-                store.info().columns(),
+                record.toFields(),
+                target.info().map(JobExport::columns).orElseThrow(),
                 export.shareAmong(routing.partitions()),
                 needsRows));
     Object results = needsRows ? datasets.engine().keep(embedded) : embedded;
@@ -173,7 +165,9 @@ final class Driver {
         results,
         task -> {
           long done =
-              task.failed.size() + task.counts.values().stream().mapToLong(count -> count).sum();
+              task.failed.size()
+                  + task.counts.getOrDefault(Count.EMBEDDED, 0L)
+                  + task.counts.getOrDefault(Count.REUSED, 0L);
           if (!job.loadsIntoDoris()) {
             task.counts.forEach((count, rows) -> unwritten.merge(count, rows, Long::sum));
             task.counts.clear();
@@ -187,9 +181,10 @@ final class Driver {
     if (iceberg != null) {
       iceberg.upsert(datasets.select(results, Element.Kind.ROW));
     } else if (writesHere) {
-      rows.forEach(row -> store.upsert(List.of(row)));
+      WritableStore store = target.writable();
+      ItemRows.inBatches(rows, 1, items -> items.forEach(store::replace));
       store.flush();
-    } else if (store.keepsDuplicates()) {
+    } else if (job.loadsIntoDoris() && target.writable().keepsDuplicates()) {
       long repaired =
           datasets
               .run(datasets.map(spread, new RemoveDoublesStep(job)), task -> {})
@@ -219,12 +214,12 @@ final class Driver {
             () ->
                 datasets.missing(gone, datasets.run(gone, task -> {}).items(Element.Kind.MISSING)),
             rows,
-            ingestion.existing());
+            target.existing());
     if (doomed.isPresent() && iceberg != null) {
       iceberg.delete(datasets.select(gone, Element.Kind.MISSING));
       run.deleted(doomed.get().size());
     } else if (doomed.isPresent()) {
-      run.delete(doomed.get(), ingestion.writable());
+      run.delete(doomed.get(), target.writable());
     }
   }
 }

@@ -2,13 +2,14 @@ package imgest.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
 import imgest.bridge.SparkEngine;
 import imgest.row.Item;
 import imgest.row.Row;
+import imgest.row.Values;
 import imgest.row.Version;
-import java.util.Optional;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +43,9 @@ record Element(Object[] cells) {
   static Element of(Item file, String remark) {
     return of(
         Kind.FILE,
-        file.path(),
-        file.stamp().size(),
-        file.stamp().modifiedMillis(),
+        file.key(),
+        file.version().size(),
+        file.version().modifiedMillis(),
         file.readable(),
         remark);
   }
@@ -52,7 +53,7 @@ record Element(Object[] cells) {
   static Element of(Row row) {
     return of(
         Kind.ROW,
-        row.path(),
+        row.key(),
         Stream.concat(Stream.of(row.vector()), MetadataColumn.ALL.stream().map(row.metadata()::get))
             .toArray());
   }
@@ -79,14 +80,14 @@ record Element(Object[] cells) {
     return new Element(moved);
   }
 
-  @Nullable Version stamp() {
+  @Nullable Version version() {
     return value(0) instanceof Long size && value(1) instanceof Long time
         ? new Version(size, time)
         : null;
   }
 
-  Item file() {
-    return new Item(key(), requireNonNull(stamp()), (Boolean) value(2));
+  Item item() {
+    return new Item(key(), requireNonNull(version()), (Boolean) value(2));
   }
 
   String remark() {
@@ -94,13 +95,11 @@ record Element(Object[] cells) {
   }
 
   Row row() {
-    Metadata metadata =
-        Metadata.parse(
-            column ->
-                Optional.ofNullable(value(1 + MetadataColumn.ALL.indexOf(column)))
-                    .map(column::format)
-                    .orElse(null));
-    return new Row(key(), (float[]) value(0), metadata);
+    Map<String, Object> values = new HashMap<>();
+    for (MetadataColumn column : MetadataColumn.ALL) {
+      values.compute(column.columnName(), (name, none) -> value(1 + MetadataColumn.ALL.indexOf(column)));
+    }
+    return new Row(key(), (float[]) value(0), new Values(values));
   }
 
   Findings findings() {

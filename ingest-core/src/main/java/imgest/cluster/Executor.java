@@ -1,20 +1,27 @@
 package imgest.cluster;
 
-import imgest.Imgest;
-import imgest.ImgestBuilder;
+import imgest.api.Listener;
 import imgest.api.RunOptions;
+import imgest.api.Shard;
+import imgest.api.settings.PortablePath;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Setting.Group;
 import imgest.api.settings.Settings;
+import imgest.embed.Cores;
 import imgest.io.CarriedFailure;
-import imgest.run.Ingestion;
-import imgest.run.Wiring;
+import imgest.model.Encoder;
+import imgest.row.Schema;
+import imgest.run.StoreLocations;
+import imgest.settings.Configuration;
 import imgest.source.Locations;
 import imgest.source.Roots;
 import imgest.source.Storage;
+import imgest.space.StoreModel;
+import imgest.state.RunState;
+import imgest.state.StateFolder;
 import imgest.store.StoreLocation;
 import imgest.store.StoreRecord;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,11 +30,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Spliterators;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.StreamSupport;
@@ -45,11 +50,12 @@ public final class Executor {
   final RunOptions options;
   final Roots roots;
 
-  private final ImgestBuilder builder;
+  final StoreLocation location;
+  final Storage storage;
+  final Cores cores;
   private final Path state;
-  private final Wiring reading;
-  private final Queue<Ingestion> idle = new ConcurrentLinkedQueue<>();
-  private @Nullable Wiring writing;
+  private final Function<String, Configuration> withModel;
+  private @Nullable Encoder encoder;
 
   private Executor(Job job, PartitionStep.Task task) {
     Map<String, String> environment = new HashMap<>(System.getenv());
@@ -64,14 +70,24 @@ public final class Executor {
             .with(Setting.PASSWORD_FILE, null);
     this.options = new RunOptions(settings);
     this.state = temporaryFolder();
-    this.builder =
-        Imgest.builder()
-            .environment(environment)
-            .with(settings)
-            .stateDir(state)
-            .threads(task.cores());
-    this.reading = builder.store(job.store().isEmpty() ? state.toString() : job.store()).wiring();
-    this.roots = reading.source(job.roots().stream().map(Locations::of).toList(), options);
+    Settings own =
+        settings
+            .with(Setting.STATE_DIR, new PortablePath(state))
+            .with(Setting.THREADS, task.cores())
+            // An embedded store that this machine cannot see looks empty, which only costs work.
+            .with(Setting.STORE, job.store().isEmpty() ? state.toString() : job.store());
+    Configuration configuration = new Configuration(own, Listener.SILENT, environment);
+    this.withModel =
+        model -> new Configuration(own.with(Setting.MODEL, model), Listener.SILENT, environment);
+    this.location = StoreLocations.parse(configuration);
+    this.storage = configuration.openStorage();
+    this.cores = new Cores(task.cores());
+    this.roots =
+        Roots.of(
+            job.roots().stream().map(Locations::of).toList(),
+            options,
+            configuration.pathMap(),
+            storage);
   }
 
   static Executor of(Job job, PartitionStep.Task task) {
@@ -118,37 +134,28 @@ public final class Executor {
     }
   }
 
-  Storage storage() {
-    return reading.storage();
+  /** Returns notes for one task, which runs beside others. */
+  RunState newState() {
+    return RunState.locked(new StateFolder(state, UUID.randomUUID().toString()), Shard.WHOLE);
   }
 
-  /** An embedded store that this machine cannot see looks empty, which only costs work. */
-  Optional<VectorStore> open(StoreLocation.Access access) {
-    return reading.location().open(access);
+  /** Opens the table that the driver has prepared. An empty one may not state its width yet. */
+  WritableStore openTable(StoreRecord table) {
+    return location
+        .openForWriting(Schema.NONE)
+        .orElseGet(() -> location.create(table.space(), table.dimension(), Schema.NONE));
   }
 
-  /** Lends a pipeline's state to one task. The store's record is the driver's. */
-  <T> T withIngestion(Map<String, String> record, Function<Ingestion, T> work) {
-    Ingestion ingestion = idle.poll();
-    if (ingestion == null) {
-      ingestion =
-          new Ingestion(
-              writing(record).withState(state.resolve(UUID.randomUUID().toString())), options);
+  /**
+   * Loads the model that the driver has found the table to hold, and checks this machine's copy.
+   */
+  synchronized Encoder encoder(StoreRecord table) {
+    if (encoder == null) {
+      StoreModel model =
+          new StoreModel(withModel.apply(table.space().model()), job.store(), storage);
+      encoder = model.loadRecorded(Optional.of(table.describe(job.store()))).encoder();
+      encoder.loadImageTower();
     }
-    try {
-      ingestion.state().load(Optional.empty());
-      return work.apply(ingestion);
-    } finally {
-      idle.add(ingestion);
-    }
-  }
-
-  private synchronized Wiring writing(Map<String, String> fields) {
-    if (writing == null) {
-      StoreRecord record = StoreRecord.fromFields(fields, job.store());
-      Wiring wiring = builder.model(record.space().model()).wiring().vouchedFor(record.space());
-      writing = job.loadsIntoDoris() ? wiring : wiring.at(new Elsewhere(job.runId(), record));
-    }
-    return writing;
+    return encoder;
   }
 }

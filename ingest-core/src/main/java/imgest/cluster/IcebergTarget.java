@@ -3,11 +3,10 @@ package imgest.cluster;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
-import imgest.api.VectorSpace;
+import imgest.api.StoreInfo;
 import imgest.bridge.IcebergTables;
 import imgest.bridge.SparkEngine;
 import imgest.store.StoreRecord;
-import imgest.store.VectorStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,16 +16,26 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table of image rows, which records its vector space in its properties. */
-final class IcebergTarget extends Elsewhere {
+final class IcebergTarget {
   private static final String PROPERTY = "imgest.";
 
   private final IcebergTables tables;
   private final List<String> table;
+  private @Nullable StoreRecord record;
 
   private IcebergTarget(IcebergTables tables, List<String> table, @Nullable StoreRecord record) {
-    super(nameOf(table), record);
+    this.record = record;
     this.tables = tables;
     this.table = table;
+  }
+
+  String name() {
+    return nameOf(table);
+  }
+
+  /** Describes the table, if it exists. */
+  Optional<StoreInfo> info() {
+    return Optional.ofNullable(record).map(known -> known.describe(name()));
   }
 
   static String nameOf(List<String> table) {
@@ -70,19 +79,16 @@ final class IcebergTarget extends Elsewhere {
     return columns;
   }
 
-  @Override
-  public VectorStore create(VectorSpace space, int dimension) {
+  void create(StoreRecord created) {
     Map<String, String> properties = new LinkedHashMap<>();
-    new StoreRecord(dimension, space)
-        .toFields()
-        .forEach((key, value) -> properties.put(PROPERTY + key, value));
+    created.toFields().forEach((key, value) -> properties.put(PROPERTY + key, value));
     tables.create(table, columns(), properties);
-    return super.create(space, dimension);
+    record = created;
   }
 
   /** Throws if the table has columns of the user's, which a renamed file's new row would lack. */
   void requireNoUsersColumns() {
-    if (open(Access.READ).isEmpty()) {
+    if (record == null) {
       return;
     }
     List<String> users = new ArrayList<>(tables.columns(table).keySet());

@@ -1,13 +1,14 @@
 package imgest.cluster;
 
 import imgest.api.Location;
-import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
 import imgest.api.StoreInfo;
 import imgest.export.Export;
 import imgest.export.ExportTarget;
 import imgest.export.SharedFolder;
+import imgest.row.Column;
 import imgest.row.Row;
+import imgest.row.Schema;
 import imgest.source.Locations;
 import imgest.source.Storage;
 import java.util.List;
@@ -25,6 +26,11 @@ final class JobExport {
   JobExport(RunOptions options, String runId, Storage storage) {
     this.storage = storage;
     this.target = ExportTarget.ofRun(options, runId, storage);
+  }
+
+  /** Returns the standard columns that a store has, which are those that a job fills. */
+  static Schema columns(StoreInfo store) {
+    return new Schema(store.columns().stream().map(Column::of).toList());
   }
 
   boolean isOneFile() {
@@ -56,7 +62,7 @@ final class JobExport {
     try (Export export =
         target.open(
             store.map(StoreInfo::dimension).orElse(0),
-            store.map(StoreInfo::columns).orElse(MetadataColumn.ALL))) {
+            store.map(JobExport::columns).orElse(Schema.STANDARD))) {
       rows.forEach(export::write);
       export.attachReport(report);
       return export.commit();

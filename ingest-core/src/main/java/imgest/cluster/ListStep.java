@@ -61,12 +61,12 @@ record ListStep(Job job) implements PartitionStep {
     @Override
     public void image(Item file) {
       items.accept(Element.of(file, remark));
-      witness(file.path());
+      witness(file.key());
       long slot = ThreadLocalRandom.current().nextLong(++files);
       if (sample.size() < SAMPLE) {
-        sample.add(file.path());
+        sample.add(file.key());
       } else if (slot < SAMPLE) {
-        sample.set((int) slot, file.path());
+        sample.set((int) slot, file.key());
       }
     }
 

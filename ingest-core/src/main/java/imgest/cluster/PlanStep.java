@@ -1,128 +1,140 @@
 package imgest.cluster;
 
-import imgest.api.RunOptions;
+import imgest.api.Cursor;
 import imgest.api.RunReport.Count;
-import imgest.api.StoredImage;
-import imgest.plan.Verdict;
-import imgest.row.Item;
+import imgest.plan.Plan;
+import imgest.row.Cursors;
+import imgest.row.KeyRange;
+import imgest.row.Keys;
+import imgest.row.Row;
 import imgest.row.Version;
 import imgest.source.Roots;
 import imgest.state.KnownFailure;
-import imgest.store.StoreLocation;
-import imgest.store.VectorStore;
+import imgest.store.ItemRows;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares the files of one partition with their rows. It gives those that need work, with the
- * reason as their remark, and the rows that have no file.
+ * Makes the {@link Plan} of one partition. It gives the files that need work, with the reason as
+ * their remark, and the items that have rows but no file.
  *
  * @param ranges by which the task reads its rows from the store, or null if they are among its
- *     items
+ *     elements
  */
 record PlanStep(Job job, @Nullable Routing ranges, Map<String, KnownFailure> defects)
     implements PartitionStep {
-  private static final int PAGE_ROWS = 10_000;
-
   @Override
-  public Iterator<Element> apply(Iterator<Element> items, Task task) {
+  public Iterator<Element> apply(Iterator<Element> elements, PartitionStep.Task task) {
     Map<String, Element> files = new HashMap<>();
     List<Element> given = new ArrayList<>();
-    items.forEachRemaining(
-        item -> {
-          if (item.kind() == Element.Kind.FILE) {
-            files.put(item.key(), item);
+    elements.forEachRemaining(
+        element -> {
+          if (element.kind() == Element.Kind.FILE) {
+            files.put(element.key(), element);
           } else {
-            given.add(item);
+            given.add(element);
           }
         });
     Executor executor = task.executor(job);
     return TaskOutput.of(
         task,
         output -> {
-          Rows rows = new Rows(executor.roots, files.keySet(), output);
-          given.forEach(row -> rows.meet(row.key(), row.stamp()));
+          Plan plan =
+              new Plan(
+                  executor.options,
+                  item ->
+                      Optional.ofNullable(defects.get(item.key()))
+                          .filter(known -> known.version().equals(item.version())));
+          RowSorter rows = new RowSorter(executor.roots, files.keySet(), plan, output);
+          given.forEach(row -> rows.meet(row.key(), row.version()));
           if (ranges != null) {
-            read(executor, ranges, task.partition(), files.values(), rows);
+            read(executor, ranges.range(task.partition()), files.values(), rows);
           }
-          files
-              .values()
-              .forEach(
-                  file ->
-                      judge(file.file(), rows.stamps.get(file.key()), executor.options, output));
+          for (Element file : files.values()) {
+            report(plan.decide(file.item()), output);
+          }
         });
   }
 
   private static void read(
-      Executor executor, Routing ranges, int range, Collection<Element> files, Rows rows) {
-    try (VectorStore store = executor.open(StoreLocation.Access.READ).orElse(null)) {
-      if (store != null) {
-        Consumer<StoredImage> meet = row -> rows.meet(row.path(), Version.of(row.metadata()));
-        executor
-            .roots
-            .roots()
-            .forEach(root -> ranges.forEachRow(store, range, root, PAGE_ROWS, meet));
-        store
-            .imagesAt(
-                files.stream()
-                    .filter(file -> file.remark().equals(Element.NAMED))
-                    .map(Element::key)
-                    .filter(key -> !rows.stamps.containsKey(key))
-                    .toList())
-            .forEach(meet);
+      Executor executor, KeyRange own, Collection<Element> files, RowSorter rows) {
+    try (RowReader store = executor.location.openForReading().orElse(null)) {
+      if (store == null) {
+        return;
       }
+      Consumer<Row> meet = row -> rows.meet(row.key(), Version.of(row.columns()));
+      for (String root : executor.roots.roots()) {
+        try (Cursor<Row> range =
+            own.overlap(KeyRange.startingWith(root))
+                .map(keys -> store.scan(keys, Detail.COLUMNS))
+                .orElse(Cursors.of(List.of()))) {
+          range.forEach(meet);
+        }
+      }
+      List<String> named =
+          files.stream()
+              .filter(file -> file.remark().equals(Element.NAMED))
+              .map(Element::key)
+              .filter(key -> !rows.plan.unmet().contains(key))
+              .toList();
+      ItemRows.find(store, named, Detail.VERSION).values().forEach(found -> found.forEach(meet));
     }
   }
 
-  private void judge(Item file, @Nullable Version stored, RunOptions options, TaskOutput output) {
+  private static void report(Plan.Verdict verdict, TaskOutput output) {
     output.findings.count(Count.SCANNED);
-    KnownFailure defect = defects.get(file.path());
-    if (Verdict.isCurrent(stored, file, options)) {
-      output.findings.count(Count.UNCHANGED);
-    } else if (defect != null && defect.stamp().equals(file.stamp())) {
-      output.findings.failedBefore.add(defect);
+    if (verdict instanceof Plan.Embed embed) {
+      output.add(Element.of(embed.task().item(), embed.reason()));
+    } else if (verdict instanceof Plan.FailedBefore known) {
+      output.findings.failedBefore.add(known.failure());
     } else {
-      output.add(Element.of(file, Verdict.reason(stored, file, options)));
+      output.findings.count(Count.UNCHANGED);
     }
   }
 
-  /** Keeps the rows that have a file, and passes the others on, which may be any number. */
-  private static final class Rows {
-    final Map<String, Version> stamps = new HashMap<>();
-
+  /**
+   * Gives the plan the rows that have a file, and passes the others on, which may be any number.
+   */
+  private static final class RowSorter {
+    final Plan plan;
     private final Roots source;
     private final TreeSet<String> roots;
     private final Set<String> files;
     private final TaskOutput output;
     private String last = "";
 
-    Rows(Roots source, Set<String> files, TaskOutput output) {
+    RowSorter(Roots source, Set<String> files, Plan plan, TaskOutput output) {
       this.source = source;
       this.roots = new TreeSet<>(source.roots());
       this.files = files;
+      this.plan = plan;
       this.output = output;
     }
 
-    void meet(String path, @Nullable Version stamp) {
-      if (files.contains(path)) {
-        Verdict.note(stamps, path, stamp);
+    void meet(String key, @Nullable Version version) {
+      String item = Keys.itemOf(key);
+      if (files.contains(item)) {
+        plan.stored(key, version);
       }
-      String root = roots.floor(path);
-      if (!path.equals(last) && root != null && path.startsWith(root) && source.covers(path)) {
+      String root = roots.floor(item);
+      if (!item.equals(last) && root != null && item.startsWith(root) && source.covers(item)) {
         output.findings.rowsByRoot.merge(root, 1L, Long::sum);
-        if (!files.contains(path)) {
-          output.add(Element.of(Element.Kind.MISSING, path));
+        if (!files.contains(item)) {
+          output.add(Element.of(Element.Kind.MISSING, item));
         }
       }
-      last = path;
+      last = item;
     }
   }
 }

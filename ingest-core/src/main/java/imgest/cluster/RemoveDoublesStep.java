@@ -1,13 +1,15 @@
 package imgest.cluster;
 
-import imgest.api.StoredImage;
-import imgest.store.StoreLocation;
-import imgest.store.VectorStore;
-import java.util.HashSet;
+import imgest.plan.Task;
+import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.store.ItemRows;
+import imgest.store.RowReader.Detail;
+import imgest.store.WritableStore;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Leaves one row for each file on a DUPLICATE KEY table, where a dead executor's load can land
@@ -17,14 +19,13 @@ record RemoveDoublesStep(Job job) implements PartitionStep {
   @Override
   public Iterator<Element> apply(Iterator<Element> items, Task task) {
     List<String> paths = PartitionStep.all(items).stream().map(Element::key).toList();
-    try (VectorStore store = task.executor(job).open(StoreLocation.Access.WRITE).orElseThrow()) {
-      Set<String> seen = new HashSet<>();
-      Set<String> doubled =
-          store.imagesAt(paths).stream()
-              .map(StoredImage::path)
-              .filter(path -> !seen.add(path))
-              .collect(Collectors.toSet());
-      store.upsert(store.rowsAt(doubled));
+    try (WritableStore store =
+        task.executor(job).location.openForWriting(Schema.NONE).orElseThrow()) {
+      Map<String, List<Row>> stored = ItemRows.find(store, paths, Detail.VERSION);
+      stored.values().removeIf(rows -> ItemRows.distinct(rows).size() == rows.size());
+      Set<String> doubled = stored.keySet();
+      ItemRows.find(store, doubled, Detail.VECTOR)
+          .forEach((item, rows) -> store.replace(item, ItemRows.distinct(rows)));
       store.flush();
       Findings findings = new Findings();
       findings.items.put(Element.Kind.ROW, (long) doubled.size());

@@ -85,12 +85,13 @@ record SyncTarget(SyncSettings settings, Listener listener) {
   }
 
   private void compare(Map<String, String> columns, TableDescription table) {
-    Map<String, TableDescription.Column> unfilled = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, TableDescription.TableColumn> unfilled =
+        new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     table.columns().forEach(column -> unfilled.put(column.name(), column));
     List<String> mismatches = new ArrayList<>();
     columns.forEach(
         (column, type) -> {
-          TableDescription.Column theirs = unfilled.remove(column);
+          TableDescription.TableColumn theirs = unfilled.remove(column);
           String both =
               "%s is %s in Iceberg, and %s in Doris"
                   .formatted(column, type, theirs == null ? "missing" : theirs.type());
@@ -101,7 +102,7 @@ record SyncTarget(SyncSettings settings, Listener listener) {
             case EXACT -> {}
           }
         });
-    for (TableDescription.Column column : unfilled.values()) {
+    for (TableDescription.TableColumn column : unfilled.values()) {
       if (column.key() && table.keyModel() != TableDescription.KeyModel.DUPLICATE) {
         mismatches.add(
             column.name()

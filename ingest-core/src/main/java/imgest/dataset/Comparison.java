@@ -1,28 +1,29 @@
 package imgest.dataset;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import imgest.api.Agreement;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.Listener;
+import imgest.api.Location;
 import imgest.api.RunOptions;
-import imgest.media.picture.ImageDecoder;
+import imgest.embed.Content;
+import imgest.embed.ContentEmbedder;
+import imgest.embed.ContentEmbedder.Decoded;
 import imgest.model.Encoder;
-import imgest.model.Model;
-import imgest.model.Models;
+import imgest.row.Row;
 import imgest.row.Vectors;
-import imgest.settings.Configuration;
 import imgest.source.FileFilter;
 import imgest.source.FileNames;
-import imgest.source.LocalFiles;
-import imgest.space.ModelSelector;
-import imgest.state.StateFolder;
+import imgest.source.Storage;
+import imgest.space.StoreModel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,37 +32,30 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Embeds the same pixels with the user's settings and with the reference's. */
-public record Comparison(Configuration settings, StateFolder state) {
-  public Agreement run(Path folder, int limit, Model model, Encoder tried) {
-    if (Models.isAddress(model.name())) {
-      throw ImgestException.invalid(
-          "Cannot compare a model behind HTTP: it does not run here. Name a local one with"
-              + " --model.");
-    }
-    // A model is placed on its devices once, so the reference is resolved anew.
-    try (ModelSelector second = new ModelSelector(settings, state);
-        Encoder reference =
-            second.choose(Optional.empty()).load(model.reference(settings.encoder().threads()))) {
-      Map<String, Encoder.Input> inputs = decode(folder, limit, tried);
-      List<String> paths = List.copyOf(inputs.keySet());
+public record Comparison(StoreModel model, Storage storage, Listener listener) {
+  public Agreement run(Path folder, int limit) {
+    try (Encoder loaded = model.loadReference()) {
+      ContentEmbedder reference = new ContentEmbedder(loaded);
+      Encoder tried = model.load(Optional.empty()).encoder();
+      ContentEmbedder embedder = new ContentEmbedder(tried);
+      List<Decoded> all = decode(folder, limit, embedder);
       Map<String, Double> cosines = new LinkedHashMap<>();
-      for (int from = 0; from < paths.size(); from += tried.batchSize()) {
-        List<String> batch = paths.subList(from, Math.min(paths.size(), from + tried.batchSize()));
-        List<float[]> vectors = tried.embed(batch.stream().map(inputs::get).toList());
+      for (int from = 0; from < all.size(); from += tried.batchSize()) {
+        List<Decoded> batch = all.subList(from, Math.min(all.size(), from + tried.batchSize()));
+        List<Row> rows = embedder.embed(batch);
         for (int i = 0; i < batch.size(); i++) {
-          float[] expected =
-              reference.embed(List.of(requireNonNull(inputs.get(batch.get(i))))).get(0);
-          cosines.put(batch.get(i), Vectors.cosine(vectors.get(i), expected));
+          Row expected = reference.embed(List.of(batch.get(i))).get(0);
+          cosines.put(expected.key(), Vectors.cosine(rows.get(i).vector(), expected.vector()));
         }
-        settings.listener().progress(cosines.size(), paths.size());
+        listener.progress(cosines.size(), all.size());
       }
       return new Agreement(tried.device(), cosines);
     }
   }
 
   /** Takes the first files that decode. */
-  private static Map<String, Encoder.Input> decode(Path folder, int limit, Encoder encoder) {
-    Map<String, Encoder.Input> inputs = new LinkedHashMap<>();
+  private List<Decoded> decode(Path folder, int limit, ContentEmbedder embedder) {
+    List<Decoded> inputs = new ArrayList<>();
     try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
       Iterator<Path> next =
           files
@@ -70,13 +64,8 @@ public record Comparison(Configuration settings, StateFolder state) {
       while (inputs.size() < limit && next.hasNext()) {
         Path file = next.next();
         try {
-          inputs.put(
-              FileNames.text(file),
-              encoder.prepare(
-                  ImageDecoder.decode(
-                          LocalFiles.read(file, RunOptions.DEFAULT_MAX_FILE_BYTES),
-                          encoder::framing)
-                      .pixels()));
+          byte[] bytes = storage.read(Location.of(file), new RunOptions().maxFileBytes());
+          inputs.add(embedder.decodeFirst(Content.unstored(FileNames.text(file), bytes)));
         } catch (ImgestException e) {
           // A bad file says nothing about the model, and a run will name it.
         }

@@ -1,21 +1,20 @@
 package imgest.dataset;
 
-import imgest.api.Cursor;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
-import imgest.api.Metadata;
 import imgest.api.StoreInfo;
 import imgest.api.VectorSpace;
 import imgest.model.Model;
 import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.row.Values;
 import imgest.row.Vectors;
-import imgest.space.ModelSelector;
-import imgest.space.SpaceGuard;
+import imgest.space.StoreModel;
 import imgest.store.Checklist;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
 import imgest.store.StoreLocation;
-import imgest.store.StoreLocation.Access;
-import imgest.store.VectorStore;
-import java.util.ArrayList;
+import imgest.store.WritableStore;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,45 +23,29 @@ import java.util.UUID;
 import java.util.function.Function;
 
 /** Checks that a run would work, and changes nothing unless asked to try a write. */
-public final class Doctor {
-  private final StoreLocation location;
-  private final ModelSelector models;
-  private final SpaceGuard guard;
-  private final Checklist list;
-
-  public Doctor(StoreLocation location, ModelSelector models, SpaceGuard guard, Checklist list) {
-    this.location = location;
-    this.models = models;
-    this.guard = guard;
-    this.list = list;
-  }
-
+public record Doctor(StoreLocation location, StoreModel models, Checklist list) {
   public void examine(boolean write) {
     location.examine(list);
-    list.check("width", () -> with(Access.READ, this::width));
-    list.check("vector space", () -> with(Access.READ, this::space));
+    list.check("width", () -> closing(location.openForReading(), this::width));
+    list.check("vector space", () -> closing(location.openForReading(), this::space));
     if (write) {
-      list.check("write", () -> with(Access.WRITE, this::roundTrip));
+      list.check("write", () -> closing(location.openForWriting(Schema.NONE), this::roundTrip));
     }
   }
 
-  private String with(Access access, Function<Optional<VectorStore>, String> check) {
-    Optional<VectorStore> store = location.open(access);
+  private static <S extends RowReader> String closing(
+      Optional<S> store, Function<Optional<S>, String> check) {
     try {
       return check.apply(store);
     } finally {
-      store.ifPresent(VectorStore::close);
+      store.ifPresent(RowReader::close);
     }
   }
 
-  private String width(Optional<VectorStore> store) {
-    Optional<StoreInfo> info = store.map(VectorStore::info);
-    Model model = models.choose(info);
-    info.ifPresent(existing -> guard.checkWidth(existing, model));
-    int width =
-        info.map(StoreInfo::dimension)
-            .filter(known -> known > 0)
-            .orElseGet(() -> guard.newWidth(model));
+  private String width(Optional<RowReader> store) {
+    Optional<StoreInfo> info = store.map(RowReader::info);
+    Model model = models.checkWidth(info);
+    int width = models.width(info, model);
     return "%s gives %s dimensions%s"
         .formatted(
             model.name(),
@@ -70,21 +53,19 @@ public final class Doctor {
             width == model.dimension() ? "" : ", padded with zeros to " + width);
   }
 
-  private String space(Optional<VectorStore> found) {
-    VectorStore store = found.orElse(null);
-    if (store == null) {
+  private String space(Optional<RowReader> store) {
+    if (store.isEmpty()) {
       return "none yet: the first run sets it";
     }
-    Model model = models.choose(Optional.of(store.info()));
-    VectorSpace recorded = store.info().space();
+    Model model = models.check(store.map(RowReader::info));
+    VectorSpace recorded = store.get().info().space();
     if (recorded != null) {
-      guard.checkRecord(store.info(), model);
       return recorded.describe();
     }
-    if (store.count() == 0) {
+    if (store.get().count() == 0) {
       return "not recorded, and the table is empty";
     }
-    return guard.checkRows(store, models.load(model))
+    return models.load(store).proven()
         ? "not recorded, but the rows agree with " + model.name()
         : list.warn(
             "Not recorded, and no row's file can be read to check that "
@@ -92,8 +73,8 @@ public final class Doctor {
                 + " wrote it.");
   }
 
-  private String roundTrip(Optional<VectorStore> found) {
-    VectorStore store = found.orElse(null);
+  private String roundTrip(Optional<WritableStore> found) {
+    WritableStore store = found.orElse(null);
     if (store == null) {
       return list.warn("Not tried: the store is not set up yet. Ingest a small folder first.");
     }
@@ -104,20 +85,21 @@ public final class Doctor {
     for (int i = 0; i < (space == null ? vector.length : space.dimension()); i++) {
       vector[i] = (float) random.nextGaussian();
     }
-    Row row = new Row(path, Vectors.normalised(vector), Metadata.FILLER);
+    Row row = new Row(path, Vectors.normalised(vector), Values.filler(Schema.STANDARD));
     store
         .refusal(row)
         .ifPresent(
             reason -> {
               throw failure("its row is refused, since " + reason);
             });
-    store.upsert(List.of(row));
+    store.replace(path, List.of(row));
     store.flush();
     String outcome;
     try {
       requireIntact(store, row);
       outcome =
-          store.search(row.vector(), 10).stream().anyMatch(hit -> hit.path().equals(path))
+          store.search(new RowReader.Query(row.vector(), 10)).stream()
+                  .anyMatch(match -> match.row().key().equals(path))
               ? "loaded, found and deleted one row"
               : list.warn(
                   "The test row was loaded and deleted, but a search missed it. The index is"
@@ -126,14 +108,14 @@ public final class Doctor {
       store.delete(List.of(path));
       store.flush();
     }
-    if (!read(store, path).isEmpty()) {
+    if (!store.find(List.of(path), Detail.VERSION).isEmpty()) {
       throw failure("the row " + path + " is still there after it was deleted");
     }
     return outcome;
   }
 
-  private static void requireIntact(VectorStore store, Row sent) {
-    List<Row> rows = read(store, sent.path());
+  private static void requireIntact(RowReader store, Row sent) {
+    List<Row> rows = store.find(List.of(sent.key()), Detail.VECTOR);
     if (rows.size() != 1) {
       throw failure("its row came back " + rows.size() + " times");
     }
@@ -145,14 +127,6 @@ public final class Doctor {
                     !Objects.equals(back.metadata().get(column), sent.metadata().get(column)))) {
       throw failure("its row came back with other values");
     }
-  }
-
-  private static List<Row> read(VectorStore store, String path) {
-    List<Row> found = new ArrayList<>();
-    try (Cursor<Row> rows = store.rows(path)) {
-      rows.forEach(found::add);
-    }
-    return found;
   }
 
   private static ImgestException failure(String cause) {

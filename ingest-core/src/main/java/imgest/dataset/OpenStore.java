@@ -1,8 +1,7 @@
 package imgest.dataset;
 
+import imgest.store.RowReader;
 import imgest.store.StoreLocation;
-import imgest.store.StoreLocation.Access;
-import imgest.store.VectorStore;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -11,47 +10,43 @@ import org.jspecify.annotations.Nullable;
 /** The store as readers see it, opened at first use. Thread-safe. */
 public final class OpenStore implements AutoCloseable {
   private final StoreLocation location;
-  private @Nullable VectorStore store;
-  private @Nullable VectorStore retired;
+  private @Nullable RowReader store;
+  private @Nullable RowReader retired;
   private volatile boolean closed;
 
   public OpenStore(StoreLocation location) {
     this.location = location;
   }
 
-  synchronized Optional<VectorStore> find() {
+  synchronized Optional<RowReader> find() {
     requireOpen();
     if (store == null) {
-      store = location.open(Access.READ).orElse(null);
+      store = location.openForReading().orElse(null);
     }
     return Optional.ofNullable(store);
   }
 
-  public VectorStore get() {
+  public RowReader get() {
     return find().orElseThrow(location::notFound);
   }
 
   /** Says whether the store has been dropped or made anew, perhaps with another model. */
   boolean refresh() {
-    Optional<VectorStore> old = find();
-    Optional<VectorStore> now = location.open(Access.READ);
-    if (old.isPresent() && now.isPresent() && isSame(old.get(), now.get())) {
+    Optional<RowReader> old = find();
+    Optional<RowReader> now = location.openForReading();
+    if (old.isPresent() && now.isPresent() && old.get().isSameStore(now.get())) {
       now.get().close();
       return false;
     }
     synchronized (this) {
       if (store != null) {
         // A search may have just been handed the one that is replaced.
-        Optional.ofNullable(retired).ifPresent(VectorStore::close);
+        Optional.ofNullable(retired).ifPresent(RowReader::close);
         retired = store;
       }
       store = now.orElse(null);
     }
     return old.isPresent();
-  }
-
-  public static boolean isSame(VectorStore old, VectorStore now) {
-    return old.info().equals(now.info()) && old.identity().equals(now.identity());
   }
 
   public void requireOpen() {
@@ -63,7 +58,7 @@ public final class OpenStore implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    Stream.of(store, retired).filter(Objects::nonNull).forEach(VectorStore::close);
+    Stream.of(store, retired).filter(Objects::nonNull).forEach(RowReader::close);
     store = null;
     retired = null;
   }

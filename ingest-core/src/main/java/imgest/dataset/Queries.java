@@ -3,47 +3,37 @@ package imgest.dataset;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
+import imgest.api.RunOptions;
 import imgest.api.StoreInfo;
-import imgest.embed.SingleImage;
+import imgest.embed.ContentEmbedder;
+import imgest.embed.Cores;
 import imgest.model.Encoder;
-import imgest.model.Model;
 import imgest.row.Vectors;
-import imgest.run.Wiring;
 import imgest.settings.Configuration;
-import imgest.store.VectorStore;
+import imgest.source.Storage;
+import imgest.space.StoreModel;
+import imgest.store.RowReader;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one text or picture into a vector, with the store's model or without a store. */
 public final class Queries {
-  private final Wiring wiring;
+  private final Configuration settings;
+  private final StoreModel model;
   private final OpenStore store;
+  private final Cores cores;
   private @Nullable Checked checked;
 
-  /** An encoder that is known to fit this store. */
-  private record Checked(StoreInfo store, Encoder encoder) {}
+  /** A model that is known to fit this store. */
+  private record Checked(StoreInfo store, StoreModel.Loaded loaded) {}
 
-  public Queries(Wiring wiring, OpenStore store) {
-    this.wiring = wiring;
+  public Queries(Configuration settings, StoreModel model, OpenStore store, Cores cores) {
+    this.settings = settings;
+    this.model = model;
     this.store = store;
-  }
-
-  /** An encoder, and the width that its vectors are padded to. */
-  public record Fit(Encoder encoder, int width, boolean hasTokenCap) {}
-
-  /** Returns what fits the store, if one is named, and otherwise what the settings ask for. */
-  public static Fit fit(Wiring wiring) {
-    try (OpenStore store = new OpenStore(wiring.location())) {
-      Queries queries = new Queries(wiring, store);
-      boolean named = wiring.settings().store() != null;
-      Encoder encoder = named ? queries.checked().encoder() : queries.standaloneEncoder();
-      int width =
-          Math.max(wiring.settings().dimension(), named ? store.get().info().dimension() : 0);
-      Model model =
-          wiring.models().choose(named ? Optional.of(store.get().info()) : Optional.empty());
-      return new Fit(encoder, Math.max(width, encoder.space().dimension()), model.hasTokenCap());
-    }
+    this.cores = cores;
   }
 
   public static Function<Encoder, float[]> ofText(String text) {
@@ -54,16 +44,36 @@ public final class Queries {
     return encoder -> encoder.embedText(text);
   }
 
-  public static Function<Encoder, float[]> ofImage(byte[] image) {
-    return encoder -> SingleImage.embed("the image", image, encoder);
-  }
-
   /** Reads the file at once, so that a wrong name fails before a model loads. */
-  public Function<Encoder, float[]> ofImage(Location image) {
-    byte[] bytes = SingleImage.read(image, wiring.storage());
-    return encoder -> SingleImage.embed(image.toString(), bytes, encoder);
+  public static Function<Encoder, float[]> ofImage(Location image, Storage storage) {
+    String name = image.toString();
+    return ofImage(
+        name, explained(name, () -> storage.read(image, new RunOptions().maxFileBytes())));
   }
 
+  public static Function<Encoder, float[]> ofImage(String name, byte[] bytes) {
+    return encoder -> explained(name, () -> new ContentEmbedder(encoder).vectorOf(name, bytes));
+  }
+
+  /** Names the picture in an error that is its own, and not the model's. */
+  private static <T> T explained(String name, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (ImgestException e) {
+      if (e.code() == ErrorCode.MODEL_UNAVAILABLE
+          || e.code() == ErrorCode.MODEL_UNSUPPORTED
+          || e.code() == ErrorCode.INVALID_ARGUMENT) {
+        throw e;
+      }
+      throw new ImgestException(
+          e.code(),
+          "Cannot embed %s: %s. Name an image file that can be read."
+              .formatted(name, e.getMessage()),
+          e);
+    }
+  }
+
+  /** Loads what queries need, and says whether texts can be used. */
   public boolean prepare() {
     Encoder encoder = checked().encoder();
     encoder.loadImageTower();
@@ -79,40 +89,26 @@ public final class Queries {
   }
 
   public float[] forStore(Function<Encoder, float[]> embedding) {
-    Checked fit = checked();
-    // An empty table without an index has no width yet.
-    return run(embedding, fit.encoder(), fit.store().dimension());
+    return run(embedding, checked());
   }
 
   /** The default store has no say over a model that the user names. */
   public float[] anywhere(Function<Encoder, float[]> embedding) {
-    Configuration settings = wiring.settings();
+    store.requireOpen();
     return settings.store() != null || (settings.model() == null && store.find().isPresent())
         ? forStore(embedding)
-        : run(embedding, standaloneEncoder(), settings.dimension());
+        : run(embedding, model.load(Optional.empty()));
   }
 
-  private float[] run(Function<Encoder, float[]> embedding, Encoder encoder, int width) {
-    float[] vector = wiring.cores().urgently(() -> embedding.apply(encoder));
-    return Vectors.padded(vector, Math.max(width, encoder.space().dimension()));
+  private float[] run(Function<Encoder, float[]> embedding, StoreModel.Loaded loaded) {
+    return Vectors.padded(cores.urgently(() -> embedding.apply(loaded.encoder())), loaded.width());
   }
 
-  private synchronized Checked checked() {
-    VectorStore open = store.get();
+  private synchronized StoreModel.Loaded checked() {
+    RowReader open = store.get();
     if (checked == null || !checked.store().equals(open.info())) {
-      Model model = wiring.models().choose(Optional.of(open.info()));
-      wiring.guard().checkRecord(open.info(), model);
-      Encoder encoder = wiring.models().load(model);
-      wiring.guard().checkRows(open, encoder);
-      checked = new Checked(open.info(), encoder);
+      checked = new Checked(open.info(), model.load(Optional.of(open)));
     }
-    return checked;
-  }
-
-  public Encoder standaloneEncoder() {
-    store.requireOpen();
-    Model model = wiring.models().choose(Optional.empty());
-    wiring.guard().newWidth(model);
-    return wiring.models().load(model);
+    return checked.loaded();
   }
 }

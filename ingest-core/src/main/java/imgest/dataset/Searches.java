@@ -7,63 +7,73 @@ import imgest.api.MetadataColumn;
 import imgest.api.SearchOptions;
 import imgest.api.StoreInfo;
 import imgest.api.settings.Setting;
-import imgest.row.RowFilter;
+import imgest.row.Column;
+import imgest.row.Filter;
+import imgest.row.KeyRange;
+import imgest.row.Row;
 import imgest.row.Vectors;
 import imgest.source.PathMap;
-import imgest.store.VectorStore;
-import java.util.Comparator;
+import imgest.store.RowReader;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Searches an open store for a vector, in this machine's paths. */
-public record Searches(VectorStore store, PathMap paths) {
+public record Searches(RowReader store, PathMap paths) {
   public static final int MAX_HITS = 10_000;
 
   public List<Hit> run(float[] vector, int k, SearchOptions options) {
-    float[] query = fitted(vector, k);
-    return filters(options).stream()
-        .flatMap(
-            filter ->
-                (options.exact()
-                        ? store.searchExactly(query, k, filter)
-                        : store.search(query, k, filter))
-                    .stream())
-        .filter(hit -> hit.score() >= options.minScore())
-        .sorted(Comparator.comparingDouble(Hit::score).reversed())
-        .limit(k)
-        .map(hit -> new Hit(paths.toLocal(hit.path()), hit.score(), hit.metadata()))
+    return store.search(query(vector, k, options)).stream()
+        .filter(match -> match.score() >= options.minScore())
+        .map(match -> hit(match.row(), match.score()))
         .toList();
   }
 
-  public Optional<String> sql(float[] vector, int k, SearchOptions options) {
-    float[] query = fitted(vector, k);
-    return filters(options).stream()
-        .flatMap(
-            filter ->
-                (options.exact()
-                        ? store.exactSearchSql(query, k, filter)
-                        : store.searchSql(query, k, filter))
-                    .stream())
-        .reduce((first, next) -> first + ";\n" + next);
+  private Hit hit(Row row, double score) {
+    return new Hit(
+        paths.toLocal(row.item()),
+        score,
+        row.metadata(),
+        paths.toLocal(row.key()),
+        row.columns().carried());
   }
 
-  /** A folder has more than one prefix if a path map starts within it. */
-  private List<RowFilter> filters(SearchOptions options) {
-    Location folder = options.folder();
-    List<RowFilter> filters =
-        (folder == null ? List.of("") : paths.storedPrefixes(folder))
-            .stream()
-                .map(
-                    prefix ->
-                        new RowFilter(prefix, options.capturedFrom(), options.capturedBefore()))
-                .toList();
-    if (filters.get(0).hasDates() && !store.info().columns().contains(MetadataColumn.CAPTURED_AT)) {
+  public Optional<String> sql(float[] vector, int k, SearchOptions options) {
+    return store.searchSql(query(vector, k, options));
+  }
+
+  /**
+   * Returns the keys under a folder, or all. A path map that starts within it gives it several
+   * ranges.
+   */
+  static List<KeyRange> ranges(@Nullable Location folder, PathMap paths) {
+    return folder == null
+        ? List.of(KeyRange.ALL)
+        : paths.storedPrefixes(folder).stream().map(KeyRange::startingWith).toList();
+  }
+
+  private RowReader.Query query(float[] vector, int k, SearchOptions options) {
+    float[] fitted = fitted(vector, k);
+    Filter filter =
+        Filter.allOf(
+            List.of(
+                Filter.anyOf(ranges(options.folder(), paths)),
+                captured(Filter.Operator.AT_LEAST, options.capturedFrom()),
+                captured(Filter.Operator.LESS, options.capturedBefore())));
+    return new RowReader.Query(fitted, k, filter, options.exact());
+  }
+
+  private Filter captured(Filter.Operator operator, @Nullable LocalDateTime time) {
+    if (time != null && !store.info().columns().contains(MetadataColumn.CAPTURED_AT)) {
       throw ImgestException.invalid(
           "Cannot search by date: %s has no captured_at column. Leave the dates out, or add a"
               + " nullable DATETIME of that name and run with %s.",
           store.info().location(), Setting.REEMBED);
     }
-    return filters;
+    return time == null
+        ? KeyRange.ALL
+        : new Filter.Comparison(Column.of(MetadataColumn.CAPTURED_AT), operator, time);
   }
 
   private float[] fitted(float[] vector, int k) {

@@ -2,9 +2,11 @@ package imgest.embed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import imgest.api.Cursor;
 import imgest.media.Framing;
-import imgest.media.picture.DecodedImage;
-import imgest.media.picture.ImageDecoder;
+import imgest.media.Media;
+import imgest.media.Part;
+import imgest.row.Cursors;
 import imgest.state.StateFolder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -12,24 +14,56 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gets a run past a file that brings a native decoder down. Each decoding thread notes the hash
- * that it is working on. A note that outlives its process may only mean {@code kill -9}, so the
- * next run tries that file in a process of its own, and fails it only if that one dies too.
+ * Gets past a file that brings a native decoder down. Each decode first notes the hash that it is
+ * working on. A note that outlives its process may only mean {@code kill -9}, so the next process
+ * tries that file in a process of its own, and fails it only if that one dies too. Thread-safe.
  */
-public final class CrashGuard {
+public final class CrashGuard implements AutoCloseable {
+  /** Decodes without taking notes. */
+  public static final CrashGuard NONE = new CrashGuard();
+
   private static final String NOTE = "decoding-";
   private static final int NOTE_BYTES = 80;
 
-  private final Path folder;
+  private final @Nullable Path folder;
   private final DecodeTrial trial;
   private final Map<String, Path> suspects = new ConcurrentHashMap<>();
+  private final Queue<Note> idle = new ConcurrentLinkedQueue<>();
 
-  public CrashGuard(Path folder, DecodeTrial trial) {
+  /** The system keeps what was written when a process dies, so a note is not synced. */
+  private record Note(Path path, RandomAccessFile file) {
+    void write(String hash) {
+      try {
+        file.seek(0);
+        file.write(Arrays.copyOf(hash.getBytes(UTF_8), NOTE_BYTES));
+      } catch (IOException e) {
+        throw StateFolder.unusable(path, e);
+      }
+    }
+  }
+
+  private CrashGuard() {
+    this.folder = null;
+    this.trial = DecodeTrial.inAnotherJvm();
+  }
+
+  /** Keeps its notes in a folder that no other living process uses for that. */
+  public CrashGuard(Path folder) {
+    this(folder, DecodeTrial.inAnotherJvm());
+  }
+
+  CrashGuard(Path folder, DecodeTrial trial) {
     this.folder = folder;
     this.trial = trial;
     try (DirectoryStream<Path> notes = Files.newDirectoryStream(folder, NOTE + "*")) {
@@ -44,59 +78,60 @@ public final class CrashGuard {
     }
   }
 
-  Post newPost() {
+  /** Opens the content's parts. Its hash stays noted until the cursor is closed. */
+  Cursor<Part> parts(
+      Content content, BiFunction<Integer, Integer, Framing> framer, long maxPixels) {
+    Supplier<Cursor<Part>> open =
+        () -> Media.of(content.item.key()).parts(content.bytes, framer, maxPixels);
+    if (folder == null) {
+      return open.get();
+    }
+    Note note = begin(folder, content, framer.apply(1, 1).x().kept(), maxPixels);
+    Cursor<Part> parts = Cursors.chain(List.of(open), Supplier::get, part -> part);
+    return new Cursor<>() {
+      @Override
+      public Iterator<Part> iterator() {
+        return parts.iterator();
+      }
+
+      @Override
+      public void close() {
+        parts.close();
+        note.write("");
+        idle.add(note);
+      }
+    };
+  }
+
+  private Note begin(Path notes, Content content, int size, long maxPixels) {
     try {
-      return new Post(Files.createTempFile(folder, NOTE, ""));
+      Path suspicion = suspects.get(content.hash);
+      if (suspicion != null) {
+        // The note of a file that does crash stays, for its copies and for --retry-failed.
+        trial.requireSurvival(content, size, maxPixels);
+        suspects.remove(content.hash);
+        Files.deleteIfExists(suspicion);
+      }
+      Note note = idle.poll();
+      if (note == null) {
+        Path path = Files.createTempFile(notes, NOTE, "");
+        note = new Note(path, new RandomAccessFile(path.toFile(), "rw"));
+      }
+      note.write(content.hash);
+      return note;
     } catch (IOException e) {
-      throw StateFolder.unusable(folder, e);
+      throw StateFolder.unusable(notes, e);
     }
   }
 
-  /**
-   * One thread's note. The system keeps what was written when a process dies, so it is not synced.
-   */
-  final class Post implements AutoCloseable {
-    private final Path path;
-    private final RandomAccessFile note;
-
-    private Post(Path path) throws IOException {
-      this.path = path;
-      this.note = new RandomAccessFile(path.toFile(), "rw");
-    }
-
-    DecodedImage decode(
-        Content content, BiFunction<Integer, Integer, Framing> framer, long maxPixels) {
+  @Override
+  public void close() {
+    for (Note note = idle.poll(); note != null; note = idle.poll()) {
       try {
-        Path suspicion = suspects.get(content.hash);
-        if (suspicion != null) {
-          // The note of a file that does crash stays, for its copies and for --retry-failed.
-          trial.requireSurvival(content.bytes, framer.apply(1, 1).x().kept(), maxPixels);
-          suspects.remove(content.hash);
-          Files.deleteIfExists(suspicion);
-        }
-        write(content.hash);
-        try {
-          return ImageDecoder.decode(content.bytes, framer, maxPixels);
-        } finally {
-          write("");
-        }
+        note.file.close();
+        Files.delete(note.path);
       } catch (IOException e) {
-        throw StateFolder.unusable(folder, e);
-      }
-    }
-
-    private void write(String hash) throws IOException {
-      note.seek(0);
-      note.write(Arrays.copyOf(hash.getBytes(UTF_8), NOTE_BYTES));
-    }
-
-    @Override
-    public void close() {
-      try {
-        note.close();
-        Files.delete(path);
-      } catch (IOException e) {
-        throw StateFolder.unusable(folder, e);
+        throw StateFolder.unusable(note.path, e);
       }
     }
   }

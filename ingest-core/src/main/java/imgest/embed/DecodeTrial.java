@@ -1,27 +1,33 @@
 package imgest.embed;
 
+import imgest.api.Cursor;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.media.Framing;
-import imgest.media.picture.ImageDecoder;
+import imgest.media.Media;
+import imgest.media.Part;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** Decodes a file in a process of its own, to see whether the decoder survives it. */
-public record DecodeTrial(List<String> command) {
+record DecodeTrial(List<String> command) {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   /** What Java exits with when it cannot start. That says nothing about the file. */
   private static final int NOT_STARTED = 1;
 
-  public static DecodeTrial inAnotherJvm() {
+  static DecodeTrial inAnotherJvm() {
     return new DecodeTrial(
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -30,20 +36,35 @@ public record DecodeTrial(List<String> command) {
             "-XX:+SuppressFatalErrorMessage",
             "-XX:-CreateCoredumpOnCrash",
             "-cp",
-            System.getProperty("java.class.path"),
+            classPath(),
             Child.class.getName()));
   }
 
-  void requireSurvival(byte[] file, int size, long maxPixels) throws IOException {
+  /** On Spark or Flink, imgest's jars are in a class loader of their own. */
+  private static String classPath() {
+    return DecodeTrial.class.getClassLoader() instanceof URLClassLoader own
+        ? Stream.of(FileUtils.toFiles(own.getURLs()))
+            .map(File::getPath)
+            .collect(Collectors.joining(File.pathSeparator))
+        : System.getProperty("java.class.path");
+  }
+
+  void requireSurvival(Content content, int size, long maxPixels) throws IOException {
     List<String> words =
-        Stream.concat(command.stream(), Stream.of("" + size, "" + maxPixels)).toList();
+        Stream.concat(
+                command.stream(),
+                Stream.of(
+                    "" + size,
+                    "" + maxPixels,
+                    content.item.key().replaceFirst("(?s).*?(\\.\\w+)?$", "$1")))
+            .toList();
     Process child =
         new ProcessBuilder(words)
             .redirectOutput(Redirect.DISCARD)
             .redirectError(Redirect.DISCARD)
             .start();
     try {
-      send(file, child);
+      send(content.bytes, child);
       if (!child.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
         throw new ImgestException(ErrorCode.BAD_IMAGE, "it makes the decoder hang");
       }
@@ -67,17 +88,23 @@ public record DecodeTrial(List<String> command) {
     }
   }
 
-  /** Decodes standard input to a square of the given size, within the given pixel limit. */
+  /**
+   * Decodes standard input to a square of the given size, within the given pixel limit, as the
+   * given extension says.
+   */
   static final class Child {
     private Child() {}
 
     public static void main(String[] arguments) throws IOException {
       Framing.Span side = Framing.Span.whole(Integer.parseInt(arguments[0]));
-      try {
-        ImageDecoder.decode(
-            System.in.readAllBytes(),
-            (width, height) -> new Framing(side, side, Framing.Filter.BILINEAR),
-            Long.parseLong(arguments[1]));
+      Framing square = new Framing(side, side, Framing.Filter.BILINEAR);
+      try (Cursor<Part> parts =
+          Media.of(arguments[2])
+              .parts(
+                  System.in.readAllBytes(),
+                  (width, height) -> square,
+                  Long.parseLong(arguments[1]))) {
+        parts.forEach(part -> {});
       } catch (ImgestException e) {
         // An orderly refusal is survival, and the run will meet it by itself.
       }

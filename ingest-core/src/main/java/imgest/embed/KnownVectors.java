@@ -1,9 +1,12 @@
 package imgest.embed;
 
 import imgest.row.Row;
+import imgest.row.Schema;
 import imgest.row.Vectors;
 import imgest.state.RunState;
-import imgest.store.VectorStore;
+import imgest.store.ItemRows;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -11,50 +14,58 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Finds the stored vector of a file's content, wherever that content was before. Thread-safe. */
-public final class KnownVectors implements AutoCloseable {
+/** Finds the stored rows of an item's content, wherever that content was before. Thread-safe. */
+final class KnownVectors implements AutoCloseable {
   private final Destination destination;
   private final RunState state;
   private final DisplacedRows displaced;
 
-  public KnownVectors(Destination destination, RunState state) {
+  KnownVectors(Destination destination, RunState state) {
     this.destination = destination;
     this.state = state;
-    this.displaced = new DisplacedRows(state.scratchFile());
+    this.displaced = new DisplacedRows(state.folder().resolve("displaced.tmp"));
   }
 
   /**
-   * Returns rows by hash. It also sets aside the rows that these files will replace: in a
-   * renumbered sequence, each is the vector of a file that has not come up yet.
+   * Returns rows by the {@linkplain Content#identity identity} of their content. It also sets aside
+   * the rows of the items that are about to be replaced: in a renumbered sequence, each has the
+   * vector of a file that has not come up yet.
    */
-  Map<String, Row> find(List<Content> files) {
-    VectorStore store = destination.existing().orElse(null);
+  Map<String, List<Row>> find(List<Content> contents, Set<String> replaced) {
+    RowReader store = destination.existing().orElse(null);
     if (store == null) {
       return Map.of();
     }
-    Set<String> wanted = files.stream().map(content -> content.hash).collect(Collectors.toSet());
-    Set<String> replaced =
-        files.stream()
-            .filter(content -> content.task.replaces())
-            .map(content -> content.file().path())
-            .collect(Collectors.toSet());
-    Set<String> paths = new HashSet<>(replaced);
-    paths.addAll(state.pathsWithHashes(store, wanted));
-    Map<String, Row> found = new HashMap<>();
-    for (Row row : store.rowsAt(paths)) {
-      // The row may have been replaced since it was looked up, so only its own hash counts.
-      String hash = state.hashOf(store.info(), row);
-      if (hash != null && Vectors.defect(row.vector(), store.info().dimension()).isEmpty()) {
-        found.put(hash, row);
-        if (replaced.contains(row.path())
-            && files.stream()
-                .noneMatch(own -> own.hash.equals(hash) && own.file().path().equals(row.path()))) {
-          displaced.put(hash, row);
-        }
-      }
-    }
-    // Last, since a row is set aside before it is replaced: one that the store has lost is here.
-    wanted.forEach(hash -> found.computeIfAbsent(hash, displaced::get));
+    Schema schema = store.schema();
+    Map<String, String> identities = new HashMap<>();
+    contents.forEach(content -> identities.put(content.item.key(), content.identity()));
+    Set<String> items = new HashSet<>(replaced);
+    items.addAll(
+        state.itemsWithHashes(
+            store, contents.stream().map(content -> content.hash).collect(Collectors.toSet())));
+    Map<String, List<Row>> found = new HashMap<>();
+    ItemRows.find(store, items, Detail.VECTOR)
+        .forEach(
+            (item, stored) -> {
+              List<Row> rows = ItemRows.distinct(stored);
+              // The rows may have been replaced since they were looked up, so only their own hash
+              // counts.
+              String hash = state.hashOf(schema, rows);
+              if (hash != null
+                  && rows.stream()
+                      .allMatch(
+                          row ->
+                              Vectors.defect(row.vector(), store.info().dimension()).isEmpty())) {
+                String identity = Content.identity(item, hash);
+                found.put(identity, rows);
+                if (replaced.contains(item) && !identity.equals(identities.get(item))) {
+                  displaced.put(identity, rows);
+                }
+              }
+            });
+    // Last, since rows are set aside before they are replaced: those that the store has lost are
+    // here.
+    identities.values().forEach(identity -> found.computeIfAbsent(identity, displaced::get));
     return found;
   }
 

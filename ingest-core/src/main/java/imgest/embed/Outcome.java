@@ -4,32 +4,58 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.row.Item;
 import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.row.Values;
+import imgest.row.Version;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What became of a file on its way to the store. */
-public sealed interface Outcome {
+/** What became of an item on its way to the sink. */
+sealed interface Outcome {
+  /** Returns the same outcome for another item with the same content. */
+  Outcome forCopy(Item copy);
+
   /**
-   * Its vector may still need padding.
+   * It has rows, whose vectors may still need padding.
    *
-   * @param reusedFrom the path whose vector it took, or null if the model made it
+   * @param reusedFrom the item whose vectors it took, or null if the model made them
    */
-  record Embedded(Item file, Row row, @Nullable String reusedFrom) implements Outcome {
-    static Embedded reusing(Item file, String hash, Row source) {
-      return new Embedded(
-          file,
-          new Row(file.path(), source.vector(), file.describe(source.metadata(), hash)),
-          source.path());
+  record Embedded(Item item, String hash, List<Row> rows, @Nullable String reusedFrom)
+      implements Outcome {
+    /** The columns of a row that are told by its content, and so hold for a copy. */
+    private static final Schema OF_CONTENT = Schema.STANDARD.without(Version.COLUMNS);
+
+    static Embedded reusing(Item item, String hash, List<Row> source) {
+      Values own = ContentEmbedder.columnsOf(item, hash);
+      List<Row> rows =
+          source.stream()
+              .map(
+                  row ->
+                      new Row(row.key(), row.vector(), row.columns().within(OF_CONTENT).with(own))
+                          .movedTo(item.key()))
+              .toList();
+      return new Embedded(item, hash, rows, source.get(0).item());
+    }
+
+    @Override
+    public Outcome forCopy(Item copy) {
+      return reusing(copy, hash, rows);
     }
   }
 
-  /** The code says whether it would only fail again. */
-  record Failed(Item file, String reason, ErrorCode code) implements Outcome {
-    static Failed of(Item file, ImgestException error) throws InterruptedException {
-      // A read that the end of the run cut short says nothing about the file.
+  /** It has none. The code says whether it would only fail again. */
+  record Failed(Item item, String reason, ErrorCode code) implements Outcome {
+    static Failed of(Item item, ImgestException error) throws InterruptedException {
+      // A read that the end of the run cut short says nothing about the item.
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      return new Failed(file, error.getMessage(), error.code());
+      return new Failed(item, error.getMessage(), error.code());
+    }
+
+    @Override
+    public Outcome forCopy(Item copy) {
+      return new Failed(copy, reason, code);
     }
   }
 }

@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 
 /** The stage that reads and hashes files, and hands on only those whose vector is not known. */
 public final class ReadStage {
@@ -28,31 +30,42 @@ public final class ReadStage {
   private final AtomicInteger lostInARow = new AtomicInteger();
   private final RunContext run;
   private final KnownVectors known;
-  private final CopiesInFlight twins;
+  private final CopiesInFlight copies;
   private final StageQueue<Content> unknown;
+  private final StageQueue<Outcome> outcomes;
   private final Semaphore budget = new Semaphore(BUDGET_KIB, true);
 
   public ReadStage(
-      RunContext run, KnownVectors known, CopiesInFlight twins, StageQueue<Content> unknown) {
+      RunContext run,
+      KnownVectors known,
+      CopiesInFlight copies,
+      StageQueue<Content> unknown,
+      StageQueue<Outcome> outcomes) {
+    this.outcomes = outcomes;
     this.run = run;
     this.known = known;
-    this.twins = twins;
+    this.copies = copies;
     this.unknown = unknown;
   }
 
   public void readAll(StageQueue<Task> tasks) throws InterruptedException {
     for (List<Task> next = tasks.take(BATCH); !next.isEmpty(); next = tasks.take(BATCH)) {
       List<Content> batch = new ArrayList<>();
+      Set<String> replaced =
+          next.stream()
+              .filter(Task::replaces)
+              .map(task -> task.item().key())
+              .collect(Collectors.toSet());
       for (Task task : next) {
-        int cost = (int) Math.min(BUDGET_KIB, task.file().stamp().size() >> 10);
+        int cost = (int) Math.min(BUDGET_KIB, task.item().version().size() >> 10);
         if (!budget.tryAcquire(cost, 0, TimeUnit.SECONDS)) {
           // Waiting with files in hand could block every reader.
-          dispatch(batch);
+          dispatch(batch, replaced);
           budget.acquire(cost);
         }
         read(task, cost).ifPresent(batch::add);
       }
-      dispatch(batch);
+      dispatch(batch, replaced);
     }
   }
 
@@ -64,8 +77,8 @@ public final class ReadStage {
                   RunReport.Stage.READ,
                   () ->
                       new Content(
-                          task,
-                          run.source().read(task.file().path(), run.options().maxFileBytes()),
+                          task.item(),
+                          run.source().read(task.item().key(), run.options().maxFileBytes()),
                           () -> budget.release(cost)));
       lostInARow.set(0);
       return Optional.of(content);
@@ -78,22 +91,27 @@ public final class ReadStage {
                 .formatted(e.getMessage()),
             e);
       }
-      twins.publish(Outcome.Failed.of(task.file(), e));
+      outcomes.put(Outcome.Failed.of(task.item(), e));
       return Optional.empty();
     }
   }
 
-  private void dispatch(List<Content> batch) throws InterruptedException {
-    Map<String, Row> found =
+  private void dispatch(List<Content> batch, Set<String> replaced) throws InterruptedException {
+    Set<String> own =
+        batch.stream()
+            .map(content -> content.item.key())
+            .filter(replaced::contains)
+            .collect(Collectors.toSet());
+    Map<String, List<Row>> found =
         run.options().reembed() || batch.isEmpty()
             ? Map.of()
-            : run.tally().timed(RunReport.Stage.READ, () -> known.find(batch));
+            : run.tally().timed(RunReport.Stage.READ, () -> known.find(batch, own));
     for (Content content : batch) {
-      Row row = found.get(content.hash);
-      if (row != null) {
+      List<Row> rows = found.get(content.identity());
+      if (rows != null) {
         content.close();
-        twins.publish(Outcome.Embedded.reusing(content.file(), content.hash, row));
-      } else if (twins.leads(content)) {
+        outcomes.put(Outcome.Embedded.reusing(content.item, content.hash, rows));
+      } else if (copies.leads(content)) {
         unknown.put(content);
       } else {
         content.close();

@@ -4,86 +4,83 @@ import imgest.api.ErrorCode;
 import imgest.api.RunReport.Count;
 import imgest.api.RunReport.Stage;
 import imgest.plan.RunContext;
+import imgest.row.Keys;
 import imgest.row.Row;
-import imgest.row.Vectors;
-import imgest.run.RunExport;
-import imgest.state.Journal;
-import imgest.store.VectorStore;
+import imgest.state.Journal.Note;
+import imgest.store.RowSink;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** The last stage. A row counts, and is noted in the state folder, once the store confirms it. */
-public final class WriteStage {
+/** The last stage. An item counts, and is noted in the state folder, once the sink confirms it. */
+final class WriteStage {
   private final RunContext run;
   private final Destination destination;
-  private final RunExport export;
   private final MovedRoots moves;
-  private final Map<String, Journal.Note> unconfirmed = new HashMap<>();
-  private long unconfirmedReused;
+  private final Map<String, Note> unconfirmed = new HashMap<>();
+  private final Map<Count, Long> counts = new EnumMap<>(Count.class);
   private long flushDue;
 
-  public WriteStage(RunContext run, Destination destination, RunExport export, MovedRoots moves) {
+  WriteStage(RunContext run, Destination destination, MovedRoots moves) {
     this.run = run;
     this.destination = destination;
-    this.export = export;
     this.moves = moves;
   }
 
-  public void accept(Outcome outcome) {
+  void accept(Outcome outcome) {
     if (outcome instanceof Outcome.Embedded embedded) {
-      VectorStore store = destination.writable();
-      Row narrow = embedded.row();
-      Row row =
-          new Row(
-              narrow.path(),
-              Vectors.padded(narrow.vector(), store.info().dimension()),
-              narrow.metadata());
-      store
-          .refusal(row)
-          .ifPresentOrElse(
-              reason -> fail(new Outcome.Failed(embedded.file(), reason, ErrorCode.STORE_REFUSED)),
-              () -> write(store, row, embedded));
+      RowSink sink = destination.sink();
+      List<Row> rows = embedded.rows().stream().map(row -> row.paddedTo(sink.width())).toList();
+      Optional<String> refusal =
+          Keys.isPart(embedded.item().key())
+              ? Optional.of("its name has the form of a part's key, such as #page=3; rename it")
+              : rows.stream().flatMap(row -> sink.refusal(row).stream()).findFirst();
+      refusal.ifPresentOrElse(
+          reason -> fail(new Outcome.Failed(embedded.item(), reason, ErrorCode.STORE_REFUSED)),
+          () -> write(sink, rows, embedded));
     } else if (outcome instanceof Outcome.Failed failed) {
       fail(failed);
     }
   }
 
-  private void write(VectorStore store, Row row, Outcome.Embedded embedded) {
+  private void write(RowSink sink, List<Row> rows, Outcome.Embedded embedded) {
     if (unconfirmed.isEmpty()) {
-      flushDue = System.nanoTime() + store.flushInterval().toNanos();
-      export.open(store.info());
+      flushDue = System.nanoTime() + sink.flushInterval().toNanos();
     }
-    run.tally().timed(Stage.STORE, () -> store.upsert(List.of(row)));
-    unconfirmed.put(row.path(), Journal.Note.stored(embedded.file().stamp(), embedded.row()));
+    String key = embedded.item().key();
+    run.tally().timed(Stage.STORE, () -> sink.replace(key, rows));
+    if (unconfirmed.put(key, Note.stored(embedded.item().version(), embedded.hash(), rows))
+        == null) {
+      counts.merge(embedded.reusedFrom() == null ? Count.EMBEDDED : Count.REUSED, 1L, Long::sum);
+      counts.merge(Count.ROWS, (long) rows.size(), Long::sum);
+    }
     if (embedded.reusedFrom() != null) {
-      unconfirmedReused++;
-      moves.reused(row.path(), embedded.reusedFrom());
+      moves.reused(key, embedded.reusedFrom());
     }
-    run.tally().timed(Stage.EXPORT, () -> export.write(row));
-    run.options().written().accept(row);
   }
 
   private void fail(Outcome.Failed failed) {
-    run.failed(
-        failed.file().path(), failed.reason(), run.state().recordFailure(failed, run.options()));
+    boolean isNew =
+        run.state().recordFailure(failed.item(), failed.reason(), failed.code(), run.options());
+    run.failed(failed.item().key(), failed.reason(), isNew);
   }
 
-  public void flushIfDue() {
+  void flushIfDue() {
     if (System.nanoTime() - flushDue >= 0) {
       flush();
     }
   }
 
-  public void flush() {
+  void flush() {
     if (!unconfirmed.isEmpty()) {
-      VectorStore store = destination.writable();
-      run.tally().timed(Stage.STORE, store::flush);
-      run.tally().add(Count.EMBEDDED, unconfirmed.size() - unconfirmedReused);
-      run.tally().add(Count.REUSED, unconfirmedReused);
-      run.state().recordStored(store.info(), unconfirmed);
+      RowSink sink = destination.sink();
+      run.tally().timed(Stage.STORE, sink::flush);
+      counts.forEach(run.tally()::add);
+      run.state().recordStored(sink.schema(), unconfirmed);
       unconfirmed.clear();
-      unconfirmedReused = 0;
+      counts.clear();
     }
   }
 }

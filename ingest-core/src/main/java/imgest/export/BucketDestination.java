@@ -3,8 +3,8 @@ package imgest.export;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location.InBucket;
-import imgest.api.MetadataColumn;
 import imgest.export.ExportTarget.IfExists;
+import imgest.row.Schema;
 import imgest.source.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -74,8 +74,7 @@ record BucketDestination(
   }
 
   @Override
-  public RowWriter writer(Staging staging, List<MetadataColumn> columns, int dimension)
-      throws IOException {
+  public RowWriter writer(Staging staging, Schema columns, int dimension) throws IOException {
     return local().writer(staging, columns, dimension);
   }
 

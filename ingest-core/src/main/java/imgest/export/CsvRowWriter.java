@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import imgest.api.MetadataColumn;
+import imgest.row.Column;
 import imgest.row.Row;
+import imgest.row.Schema;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -12,7 +14,6 @@ import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
@@ -22,29 +23,25 @@ final class CsvRowWriter implements RowWriter {
 
   private final Writer out;
   private final CSVPrinter csv;
-  private final List<MetadataColumn> columns;
+  private final Schema columns;
 
-  CsvRowWriter(Path file, List<MetadataColumn> columns) throws IOException {
+  CsvRowWriter(Path file, Schema columns) throws IOException {
     // Files.newBufferedWriter would fail the whole export on one name that is not valid Unicode.
     this.out = new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(file), UTF_8));
     this.csv = new CSVPrinter(out, CSVFormat.RFC4180);
     this.columns = columns;
     csv.print(MetadataColumn.KEY);
     csv.print(MetadataColumn.VECTOR);
-    csv.printRecord(columns.stream().map(MetadataColumn::columnName).toList());
+    csv.printRecord(columns.columns().stream().map(column -> neutralised(column.name())).toList());
   }
 
   @Override
   public void write(Row row) throws IOException {
-    csv.print(neutralised(row.path()));
+    csv.print(neutralised(row.key()));
     csv.print(jsonArray(row.vector()));
-    for (MetadataColumn column : columns) {
-      Object value = row.metadata().get(column);
-      if (value instanceof String text) {
-        csv.print(neutralised(text));
-      } else {
-        csv.print(value == null ? null : column.format(value));
-      }
+    for (Column column : columns.columns()) {
+      Object value = row.columns().plain(column);
+      csv.print(value instanceof String text ? neutralised(text) : value);
     }
     csv.println();
   }

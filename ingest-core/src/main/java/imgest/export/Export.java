@@ -2,11 +2,10 @@ package imgest.export;
 
 import imgest.api.ImgestException;
 import imgest.api.Location;
-import imgest.api.MetadataColumn;
 import imgest.row.Row;
+import imgest.row.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -28,7 +27,7 @@ public final class Export implements AutoCloseable {
     this.dimension = dimension;
   }
 
-  static Export start(ExportDestination destination, int dimension, List<MetadataColumn> columns)
+  static Export start(ExportDestination destination, int dimension, Schema columns)
       throws IOException {
     if (dimension < 0) {
       throw new IllegalArgumentException("The dimension is negative: " + dimension);
@@ -50,7 +49,7 @@ public final class Export implements AutoCloseable {
             throw Failures.cannot(
                 destination.location(),
                 "the vector of %s has %d values instead of %d"
-                    .formatted(row.path(), row.vector().length, dimension),
+                    .formatted(row.key(), row.vector().length, dimension),
                 "Embed that image again");
           }
           writer.write(row);

@@ -1,9 +1,8 @@
 package imgest.export;
 
 import imgest.api.Location;
-import imgest.api.MetadataColumn;
+import imgest.row.Schema;
 import java.io.IOException;
-import java.util.List;
 
 /** What differs between exporting to a file, to a folder and to a bucket. */
 sealed interface ExportDestination permits FileDestination, FolderDestination, BucketDestination {
@@ -19,7 +18,7 @@ sealed interface ExportDestination permits FileDestination, FolderDestination, B
 
   Staging stage() throws IOException;
 
-  RowWriter writer(Staging staging, List<MetadataColumn> columns, int dimension) throws IOException;
+  RowWriter writer(Staging staging, Schema columns, int dimension) throws IOException;
 
   /** Moves the staged files into place. A run can be long, so this checks the place again. */
   void publish(Staging staging) throws IOException;

@@ -2,12 +2,11 @@ package imgest.export;
 
 import imgest.api.ImgestException;
 import imgest.api.Location;
-import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
+import imgest.row.Schema;
 import imgest.source.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,9 +73,9 @@ public final class ExportTarget {
   }
 
   /** Starts an export of the path, the vector and these columns. npy has no room for columns. */
-  public Export open(int dimension, List<MetadataColumn> columns) {
+  public Export open(int dimension, Schema columns) {
     try {
-      return Export.start(destination, dimension, List.copyOf(columns));
+      return Export.start(destination, dimension, columns);
     } catch (IOException e) {
       throw Failures.writing(destination.location(), e);
     }

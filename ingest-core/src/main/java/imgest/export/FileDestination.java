@@ -4,8 +4,8 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import imgest.api.Location;
-import imgest.api.MetadataColumn;
 import imgest.export.ExportTarget.IfExists;
+import imgest.row.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,8 +48,7 @@ record FileDestination(Path path, FileFormat format, IfExists ifExists)
   }
 
   @Override
-  public RowWriter writer(Staging staging, List<MetadataColumn> columns, int dimension)
-      throws IOException {
+  public RowWriter writer(Staging staging, Schema columns, int dimension) throws IOException {
     Path file = staging.file(name());
     return switch (format) {
       case PARQUET -> new ParquetRowWriter(file, columns);

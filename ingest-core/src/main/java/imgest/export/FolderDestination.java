@@ -4,8 +4,8 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import imgest.api.Location;
-import imgest.api.MetadataColumn;
 import imgest.export.ExportTarget.IfExists;
+import imgest.row.Schema;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -69,8 +69,7 @@ record FolderDestination(Path path, IfExists ifExists, long partBytes)
   }
 
   @Override
-  public RowWriter writer(Staging staging, List<MetadataColumn> columns, int dimension)
-      throws IOException {
+  public RowWriter writer(Staging staging, Schema columns, int dimension) throws IOException {
     return new PartsRowWriter(staging, columns, partBytes);
   }
 

@@ -40,7 +40,7 @@ final class NpyRowWriter implements RowWriter {
   public void write(Row row) throws IOException {
     rowBytes.asFloatBuffer().put(row.vector());
     matrix.write(rowBytes.array());
-    paths.writeString(row.path());
+    paths.writeString(row.key());
     rows++;
   }
 

@@ -4,6 +4,7 @@ import static java.time.temporal.ChronoField.MICRO_OF_SECOND;
 
 import imgest.api.MetadataColumn;
 import imgest.row.Row;
+import imgest.row.Schema;
 import java.io.IOException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -36,13 +37,13 @@ final class ParquetRowGroup {
           .withMinRowCountForPageSizeCheck(8)
           .build();
 
-  private final List<MetadataColumn> columns;
+  private final Schema columns;
   private final ColumnChunkPageWriteStore pages;
   private final ColumnWriteStore store;
   private final List<ColumnWriter> writers;
   private long rows;
 
-  ParquetRowGroup(MessageType schema, List<MetadataColumn> columns) {
+  ParquetRowGroup(MessageType schema, Schema columns) {
     this.columns = columns;
     this.pages =
         new ColumnChunkPageWriteStore(
@@ -55,14 +56,14 @@ final class ParquetRowGroup {
   }
 
   void add(Row row) {
-    writers.get(0).write(Binary.fromString(row.path()), NEW_ROW, REQUIRED);
+    writers.get(0).write(Binary.fromString(row.key()), NEW_ROW, REQUIRED);
     ColumnWriter vectorWriter = writers.get(1);
     float[] vector = row.vector();
     for (int i = 0; i < vector.length; i++) {
       vectorWriter.write(vector[i], i == 0 ? NEW_ROW : SAME_LIST, PRESENT);
     }
-    for (int i = 0; i < columns.size(); i++) {
-      addValue(writers.get(2 + i), row.metadata().get(columns.get(i)));
+    for (int i = 0; i < columns.columns().size(); i++) {
+      addValue(writers.get(2 + i), row.columns().get(columns.columns().get(i)));
     }
     store.endRecord();
     rows++;
@@ -91,6 +92,10 @@ final class ParquetRowGroup {
       writer.write(number.longValue(), NEW_ROW, PRESENT);
     } else if (value instanceof Integer number) {
       writer.write(number.intValue(), NEW_ROW, PRESENT);
+    } else if (value instanceof Double number) {
+      writer.write(number.doubleValue(), NEW_ROW, PRESENT);
+    } else if (value instanceof Boolean truth) {
+      writer.write(truth.booleanValue(), NEW_ROW, PRESENT);
     } else if (value instanceof LocalDateTime time) {
       // Parquet counts a zone-less time as if it were UTC.
       long micros = time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.get(MICRO_OF_SECOND);

@@ -1,10 +1,9 @@
 package imgest.export;
 
-import imgest.api.MetadataColumn;
 import imgest.row.Row;
+import imgest.row.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.LocalOutputFile;
@@ -15,12 +14,12 @@ final class ParquetRowWriter implements RowWriter {
   /** Bounds the memory of the writer, and of readers that load a group at a time. */
   private static final long ROW_GROUP_BYTES = 32 << 20;
 
-  private final List<MetadataColumn> columns;
+  private final Schema columns;
   private final MessageType schema;
   private final ParquetFileWriter file;
   private ParquetRowGroup group;
 
-  ParquetRowWriter(Path path, List<MetadataColumn> columns) throws IOException {
+  ParquetRowWriter(Path path, Schema columns) throws IOException {
     this.columns = columns;
     this.schema = ParquetSchema.of(columns);
     this.group = new ParquetRowGroup(schema, columns);

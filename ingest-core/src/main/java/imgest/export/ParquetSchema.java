@@ -3,11 +3,15 @@ package imgest.export;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.stringType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.timestampType;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BOOLEAN;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.DOUBLE;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FLOAT;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import imgest.api.MetadataColumn;
+import imgest.row.Column;
+import imgest.row.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
@@ -19,21 +23,23 @@ import org.apache.parquet.schema.Types;
 final class ParquetSchema {
   private ParquetSchema() {}
 
-  static MessageType of(List<MetadataColumn> columns) {
+  static MessageType of(Schema columns) {
     List<Type> fields = new ArrayList<>();
     fields.add(Types.required(BINARY).as(stringType()).named(MetadataColumn.KEY));
     fields.add(Types.requiredList().requiredElement(FLOAT).named(MetadataColumn.VECTOR));
-    for (MetadataColumn column : columns) {
+    for (Column column : columns.columns()) {
       var type =
           switch (column.type()) {
             case LONG -> Types.optional(INT64);
             case INT -> Types.optional(INT32);
+            case DOUBLE -> Types.optional(DOUBLE);
+            case BOOLEAN -> Types.optional(BOOLEAN);
             case STRING -> Types.optional(BINARY).as(stringType());
             case DATETIME ->
                 Types.optional(INT64)
                     .as(timestampType(/* isAdjustedToUTC= */ false, TimeUnit.MICROS));
           };
-      fields.add(type.named(column.columnName()));
+      fields.add(type.named(column.name()));
     }
     return new MessageType("row", fields);
   }

@@ -1,22 +1,21 @@
 package imgest.export;
 
-import imgest.api.MetadataColumn;
 import imgest.row.Row;
+import imgest.row.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 
 /** Numbered Parquet files of about one size. There is always a first, to carry the schema. */
 final class PartsRowWriter implements RowWriter {
   private final Staging staging;
-  private final List<MetadataColumn> columns;
+  private final Schema columns;
   private final long partBytes;
   private ParquetRowWriter part;
   private int partNumber;
 
-  PartsRowWriter(Staging staging, List<MetadataColumn> columns, long partBytes) throws IOException {
+  PartsRowWriter(Staging staging, Schema columns, long partBytes) throws IOException {
     this.staging = staging;
     this.columns = columns;
     this.partBytes = partBytes;

@@ -1,5 +1,6 @@
 package imgest.model;
 
+import imgest.api.Fingerprint;
 import imgest.api.Listener;
 import imgest.api.ModelApi;
 import imgest.api.VectorSpace;

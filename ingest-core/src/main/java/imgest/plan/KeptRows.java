@@ -2,9 +2,13 @@ package imgest.plan;
 
 import imgest.api.Cursor;
 import imgest.api.RunReport.Count;
-import imgest.api.StoredImage;
+import imgest.row.KeyRange;
+import imgest.row.Keys;
 import imgest.row.Row;
-import imgest.store.VectorStore;
+import imgest.row.Schema;
+import imgest.store.ItemRows;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,7 +56,7 @@ final class KeptRows {
   }
 
   /** Picks the rows to keep from those whose file is gone, and returns the others. */
-  PathSet takeFrom(PathSet gone, VectorStore store) {
+  PathSet takeFrom(PathSet gone, RowReader store) {
     columns = store.usersColumns();
     if (columns.isEmpty()) {
       return gone;
@@ -65,23 +69,49 @@ final class KeptRows {
     return PathSet.of(paths.stream().filter(path -> !kept.containsKey(path)).toList());
   }
 
-  private List<Orphan> orphans(List<String> paths, VectorStore store) {
+  private List<Orphan> orphans(List<String> paths, RowReader store) {
     List<Orphan> orphans = new ArrayList<>();
+    Schema schema = store.schema();
     for (int from = 0; from < paths.size(); from += BATCH) {
-      Map<String, Map<String, String>> values =
-          new HashMap<>(
-              store.usersValuesAt(paths.subList(from, Math.min(paths.size(), from + BATCH))));
-      values.values().removeIf(Map::isEmpty);
-      for (Row row : store.rowsAt(values.keySet())) {
-        String hash = run.state().hashOf(store.info(), row);
-        orphans.add(new Orphan(row.path(), hash, values.getOrDefault(row.path(), Map.of())));
-      }
+      List<String> batch = paths.subList(from, Math.min(paths.size(), from + BATCH));
+      Map<String, Map<String, String>> values = valuesByItem(batch, store);
+      ItemRows.find(store, values.keySet(), Detail.VECTOR)
+          .forEach(
+              (item, rows) ->
+                  orphans.add(
+                      new Orphan(
+                          item,
+                          run.state().hashOf(schema, ItemRows.distinct(rows)),
+                          values.getOrDefault(item, Map.of()))));
     }
     return orphans;
   }
 
+  /** Returns the user's values in the rows of those items that have any, by column and part. */
+  private static Map<String, Map<String, String>> valuesByItem(
+      List<String> items, RowReader store) {
+    List<String> keys =
+        ItemRows.find(store, items, Detail.VERSION).values().stream()
+            .flatMap(List::stream)
+            .map(Row::key)
+            .toList();
+    Map<String, Map<String, String>> byItem = new HashMap<>();
+    store
+        .usersValues(keys)
+        .forEach(
+            (key, values) -> {
+              String item = Keys.itemOf(key);
+              values.forEach(
+                  (column, value) ->
+                      byItem
+                          .computeIfAbsent(item, none -> new HashMap<>())
+                          .put(column + key.substring(item.length()), value));
+            });
+    return byItem;
+  }
+
   /** Lists the whole store, since a file may have moved to a folder that this run did not scan. */
-  private Copies copies(List<Orphan> orphans, Set<String> gone, VectorStore store) {
+  private Copies copies(List<Orphan> orphans, Set<String> gone, RowReader store) {
     Map<String, List<String>> pathsByHash = new HashMap<>();
     for (Orphan orphan : orphans) {
       if (orphan.hash() != null) {
@@ -89,25 +119,27 @@ final class KeptRows {
       }
     }
     boolean complete = true;
-    try (Cursor<StoredImage> rows = store.list("")) {
-      for (StoredImage row : rows) {
-        if (gone.contains(row.path())) {
+    try (Cursor<Row> rows = store.scan(KeyRange.ALL, Detail.COLUMNS)) {
+      for (Row row : rows) {
+        if (gone.contains(row.item())) {
           continue;
         }
-        String hash = run.state().likelyHashOf(store.info(), row);
+        String hash = run.state().likelyHashOf(row);
         complete &= hash != null;
         List<String> same = pathsByHash.get(hash);
         if (same != null) {
-          same.add(row.path());
+          same.add(row.item());
         }
       }
     }
     return new Copies(pathsByHash, complete);
   }
 
-  private void judge(List<Orphan> orphans, Copies copies, VectorStore store) {
+  private void judge(List<Orphan> orphans, Copies copies, RowReader store) {
     Map<String, Map<String, String>> values =
-        store.usersValuesAt(copies.pathsByHash().values().stream().flatMap(List::stream).toList());
+        valuesByItem(
+            copies.pathsByHash().values().stream().flatMap(List::stream).distinct().toList(),
+            store);
     // Sets, since thousands of orphans may share one placeholder with thousands of other rows.
     Map<String, Set<Map<String, String>>> valuesByHash = new HashMap<>();
     copies

@@ -1,10 +1,10 @@
 package imgest.plan;
 
-import imgest.store.VectorStore;
+import imgest.store.ItemRows;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -23,13 +23,10 @@ final class OtherNames {
   }
 
   /** Returns those of the keys whose file also has a row under the name that the scan gave it. */
-  Set<String> redundant(Collection<String> keys, VectorStore store) {
+  Set<String> redundant(Collection<String> keys, RowReader store) {
     Map<String, String> names = new HashMap<>();
     keys.stream().filter(this::covers).forEach(key -> names.put(key, scannedName(key)));
-    Set<String> stored = new HashSet<>();
-    store
-        .imagesAt(List.copyOf(new HashSet<>(names.values())))
-        .forEach(row -> stored.add(row.path()));
+    Set<String> stored = ItemRows.find(store, Set.copyOf(names.values()), Detail.VERSION).keySet();
     names.values().removeIf(name -> !stored.contains(name) || covers(name));
     return names.keySet();
   }

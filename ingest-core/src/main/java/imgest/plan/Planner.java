@@ -1,141 +1,151 @@
 package imgest.plan;
 
+import imgest.api.Cursor;
 import imgest.api.RunReport.Count;
 import imgest.api.RunReport.Skipped;
-import imgest.api.StoredImage;
+import imgest.api.RunReport.Stage;
 import imgest.row.Item;
-import imgest.row.Version;
+import imgest.row.KeyRange;
+import imgest.row.Row;
 import imgest.source.Source;
-import imgest.store.VectorStore;
-import java.util.HashMap;
+import imgest.store.ItemRows;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** Compares a scan with the store's rows, and hands on the files that need a row. */
-public final class Planner implements Source.Visitor {
+/** Makes a {@link Plan} from one scan and one store, and counts what needs no work. */
+public final class Planner implements Work, Source.Visitor {
   private final RunContext run;
-  private final Sink sink;
+  private final Supplier<Optional<RowReader>> store;
+  private final Plan plan;
   private final ScanDoubts doubts;
   private final OtherNames otherNames = new OtherNames();
+  private Work.Queue queue = task -> {};
+  private long itemsUnderRoots;
 
-  /** The rows whose file the scan has not met yet. */
-  private final Map<String, Version> unseen = new HashMap<>();
-
-  private long rowsUnderRoots;
-
-  public interface Sink {
-    void accept(Task task, String reason) throws InterruptedException;
-  }
-
-  public Planner(RunContext run, Sink sink) {
+  public Planner(RunContext run, Supplier<Optional<RowReader>> store) {
     this.run = run;
-    this.sink = sink;
+    this.store = store;
+    this.plan = newPlan();
     this.doubts = new ScanDoubts(run);
   }
 
-  private Consumer<StoredImage> noteIn(Map<String, Version> rows, VectorStore store) {
-    Function<StoredImage, @Nullable Version> stamps = run.state().stamps(store.info());
-    return row -> Verdict.note(rows, row.path(), stamps.apply(row));
+  private Plan newPlan() {
+    return new Plan(run.options(), item -> run.state().knownDefect(item, run.options()));
   }
 
-  public void readRows(VectorStore store) {
-    Consumer<StoredImage> note = noteIn(unseen, store);
-    for (String root : run.source().roots()) {
-      int before = unseen.size();
-      store.forEachStamp(
-          root,
-          row -> {
-            if (run.source().covers(row.path())) {
-              note.accept(row);
-            }
-          });
-      if (unseen.size() > before) {
-        doubts.hasRows(root);
-      }
-    }
-    rowsUnderRoots = unseen.size();
-    store.imagesAt(run.source().namedFiles()).forEach(note);
-  }
-
-  public void scan() throws InterruptedException {
+  @Override
+  public void feed(Work.Queue tasks) throws InterruptedException {
+    long start = System.nanoTime();
+    queue = tasks;
+    store.get().ifPresent(this::readRows);
     run.source().scan(this);
-    run.source().namedFiles().forEach(unseen::remove);
-    doubts.judge(PathSet.of(unseen.keySet()));
-    long linked = unseen.keySet().stream().filter(otherNames::covers).count();
+    run.source().namedFiles().forEach(plan.unmet()::remove);
+    doubts.judge(PathSet.of(plan.unmet()));
+    long linked = plan.unmet().stream().filter(otherNames::covers).count();
     if (linked > 0) {
       run.warn(
           "%s rows are under links to folders that are scanned under another name. They count as rows without a file, and --prune deletes each whose picture has a row under that name."
               .formatted(linked));
     }
+    run.tally().spent(Stage.SCAN, start);
+  }
+
+  private void readRows(RowReader reader) {
+    for (String root : run.source().roots()) {
+      int before = plan.unmet().size();
+      try (Cursor<Row> rows = reader.scan(KeyRange.startingWith(root), Detail.VERSION)) {
+        for (Row row : rows) {
+          if (run.source().covers(row.item())) {
+            plan.stored(row.key(), run.state().versionOf(row));
+          }
+        }
+      }
+      if (plan.unmet().size() > before) {
+        doubts.hasRows(root);
+      }
+    }
+    itemsUnderRoots = plan.unmet().size();
+    lookUp(run.source().namedFiles(), reader, plan);
+  }
+
+  private void lookUp(Collection<String> items, RowReader reader, Plan into) {
+    for (List<Row> rows : ItemRows.find(reader, items, Detail.VERSION).values()) {
+      rows.forEach(row -> into.stored(row.key(), run.state().versionOf(row)));
+    }
   }
 
   /** Call it once the scan has ended. */
-  public Pruning pruning(Optional<VectorStore> store) {
+  public Pruning pruning() {
     Supplier<PathSet> gone =
         () -> {
           Set<String> redundant =
-              store.map(open -> otherNames.redundant(unseen.keySet(), open)).orElse(Set.of());
+              store.get().map(open -> otherNames.redundant(plan.unmet(), open)).orElse(Set.of());
           return PathSet.of(
-              unseen.keySet().stream()
+              plan.unmet().stream()
                   .filter(key -> redundant.contains(key) || run.source().isGone(key))
                   .sorted()
                   .toList());
         };
-    return new Pruning(run, unseen.size(), gone, rowsUnderRoots, doubts);
+    return new Pruning(run, plan.unmet().size(), gone, itemsUnderRoots, doubts);
   }
 
   @Override
-  public void image(Item file) throws InterruptedException {
-    doubts.found(file.path());
-    Version stored = unseen.remove(file.path());
-    if (!settles(file, stored) && !run.source().defers(file)) {
-      run.tally().add(Count.SCANNED, 1);
-      sink.accept(new Task(file, stored != null), Verdict.reason(stored, file, run.options()));
+  public void image(Item item) throws InterruptedException {
+    doubts.found(item.key());
+    Plan.Verdict verdict = plan.decide(item);
+    if (!(verdict instanceof Plan.Embed embed)) {
+      count(item, verdict);
+    } else if (!run.source().defers(item)) {
+      count(item, verdict);
+      if (run.options().dryRun()) {
+        run.tally().add(Count.PLANNED, 1);
+        run.listener().planned(item.key(), embed.reason());
+      } else {
+        queue.put(embed.task());
+      }
     }
   }
 
-  /**
-   * Plans files that have appeared since the scan began. Another thread than the scan's may ask.
-   */
-  public List<Task> arrivals(List<Item> files, Optional<VectorStore> store) {
-    Map<String, Version> rows = new HashMap<>();
-    store.ifPresent(
-        open -> open.imagesAt(files.stream().map(Item::path).toList()).forEach(noteIn(rows, open)));
-    List<Task> tasks =
-        files.stream()
-            .filter(file -> !settles(file, rows.get(file.path())))
-            .map(file -> new Task(file, rows.containsKey(file.path())))
-            .toList();
-    run.tally().add(Count.SCANNED, tasks.size());
+  /** Plans the items that have appeared since the scan began. */
+  @Override
+  public List<Task> urgent() {
+    List<Item> arrivals = run.source().arrivals();
+    if (arrivals.isEmpty()) {
+      return List.of();
+    }
+    Plan own = newPlan();
+    store.get().ifPresent(reader -> lookUp(arrivals.stream().map(Item::key).toList(), reader, own));
+    List<Task> tasks = new ArrayList<>();
+    for (Item item : arrivals) {
+      Plan.Verdict verdict = own.decide(item);
+      count(item, verdict);
+      if (verdict instanceof Plan.Embed embed) {
+        tasks.add(embed.task());
+      }
+    }
     return tasks;
   }
 
-  /** Counts a file that needs no work, and says whether it is one. */
-  private boolean settles(Item file, @Nullable Version stored) {
-    if (Verdict.isCurrent(stored, file, run.options())) {
-      run.tally().add(Count.UNCHANGED, 1);
-      run.state().forgetFailure(file);
-    } else {
-      Optional<String> defect = run.state().knownDefect(file, run.options());
-      if (defect.isEmpty() || run.options().retryFailed()) {
-        return false;
-      }
-      run.failedBefore(file.path(), defect.get());
-    }
+  private void count(Item item, Plan.Verdict verdict) {
     run.tally().add(Count.SCANNED, 1);
-    return true;
+    if (verdict instanceof Plan.Unchanged) {
+      run.tally().add(Count.UNCHANGED, 1);
+      run.state().forgetFailure(item);
+    } else if (verdict instanceof Plan.FailedBefore known) {
+      run.failedBefore(item.key(), known.failure().reason());
+    }
   }
 
   @Override
   public void skipped(String path, Skipped kind) {
     run.tally().skipped(kind, 1);
-    unseen.remove(path);
+    plan.unmet().remove(path);
     if (kind == Skipped.FILTERED) {
       doubts.found(path);
     }

@@ -1,7 +1,9 @@
 package imgest.plan;
 
 import imgest.api.RunReport;
-import imgest.store.VectorStore;
+import imgest.store.ItemRows;
+import imgest.store.RowReader;
+import imgest.store.WritableStore;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -22,7 +24,7 @@ public record Pruning(
    * Returns the rows to delete, less the {@link KeptRows}, unless a guard or a dry run holds them
    * back.
    */
-  public Optional<PathSet> decide(Optional<VectorStore> store) {
+  public Optional<PathSet> decide(Optional<RowReader> store) {
     if (!run.options().prune() || missing == 0) {
       return Optional.empty();
     }
@@ -52,21 +54,15 @@ public record Pruning(
     return Optional.of(rows);
   }
 
-  public static void delete(RunContext run, PathSet rows, VectorStore store) {
+  public static void delete(RunContext run, PathSet rows, WritableStore store) {
     Iterator<String> paths = rows.paths().iterator();
     while (paths.hasNext() && !run.options().stopWhen().getAsBoolean()) {
       List<String> batch = new ArrayList<>();
       while (paths.hasNext() && batch.size() < BATCH) {
         batch.add(paths.next());
       }
-      run.tally()
-          .timed(
-              RunReport.Stage.STORE,
-              () -> {
-                store.delete(batch);
-                store.flush();
-              });
-      run.state().recordDeleted(store.info(), batch);
+      run.tally().timed(RunReport.Stage.STORE, () -> ItemRows.remove(store, batch));
+      run.state().recordDeleted(batch);
       run.tally().deleted(batch.size());
     }
   }

@@ -3,8 +3,8 @@ package imgest.plan;
 import imgest.row.Item;
 
 /**
- * A file that needs a row.
+ * An item that needs rows.
  *
- * @param replaces whether it has one already
+ * @param replaces whether it has some already
  */
-public record Task(Item file, boolean replaces) {}
+public record Task(Item item, boolean replaces) {}

@@ -1,25 +1,15 @@
 package imgest.row;
 
-import imgest.api.Metadata;
-
 /**
- * A file that a scan found.
+ * Something that gives rows, such as a file that a scan found.
  *
- * @param path the key under which it is stored
- * @param stamp taken before the file is read, so a change made during the read shows next time
+ * @param version taken before the content is read, so a change during the read shows next time
+ * @param columns go into each of its rows
  * @param readable whether permissions let this process read it
  */
-public record Item(String path, Version stamp, boolean readable) {
-  /** Returns the facts about a picture, for this file that holds it. */
-  public Metadata describe(Metadata picture, String hash) {
-    return new Metadata(
-        stamp.size(),
-        stamp.modifiedMillis(),
-        hash,
-        picture.imageWidth(),
-        picture.imageHeight(),
-        picture.imageFormat(),
-        picture.capturedAt(),
-        picture.embeddingModel());
+public record Item(String key, Version version, Values columns, boolean readable) {
+  /** An item without columns of its own. */
+  public Item(String key, Version version, boolean readable) {
+    this(key, version, Values.NONE, readable);
   }
 }

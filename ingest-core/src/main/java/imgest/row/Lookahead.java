@@ -2,8 +2,8 @@ package imgest.row;
 
 import imgest.api.Cursor;
 import java.util.Iterator;
+import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over something that can only be asked for its next item. */
@@ -13,9 +13,28 @@ public abstract class Lookahead<T> implements Cursor<T> {
 
   @Override
   public final Iterator<T> iterator() {
-    return Stream.<@Nullable T>generate(this::fetch)
-        .takeWhile(Objects::nonNull)
-        .map(Objects::requireNonNull)
-        .iterator();
+    return new Iterator<>() {
+      private @Nullable T next;
+      private boolean ended;
+
+      @Override
+      public boolean hasNext() {
+        if (next == null && !ended) {
+          next = fetch();
+          ended = next == null;
+        }
+        return !ended;
+      }
+
+      @Override
+      public T next() {
+        if (!hasNext()) {
+          throw new NoSuchElementException();
+        }
+        T item = Objects.requireNonNull(next);
+        next = null;
+        return item;
+      }
+    };
   }
 }

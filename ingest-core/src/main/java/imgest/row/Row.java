@@ -2,6 +2,36 @@ package imgest.row;
 
 import imgest.api.Metadata;
 
-/** A whole row. The vector is as wide as the store, and is shared, not copied. */
+/**
+ * A row of a store or an export.
+ *
+ * @param key its item's key, or one of that item's {@linkplain Keys part keys}
+ * @param vector shared and not copied; empty if the row was read without it
+ */
 @SuppressWarnings("ArrayRecordComponent")
-public record Row(String path, float[] vector, Metadata metadata) {}
+public record Row(String key, float[] vector, Values columns) {
+  private static final float[] NOT_READ = {};
+
+  public static Row withoutVector(String key, Values columns) {
+    return new Row(key, NOT_READ, columns);
+  }
+
+  /** Returns the key of the item that this row was made from. */
+  public String item() {
+    return Keys.itemOf(key);
+  }
+
+  public Metadata metadata() {
+    return columns.metadata();
+  }
+
+  /** Returns this row as that of another item. */
+  public Row movedTo(String item) {
+    return new Row(item + key.substring(item().length()), vector, columns);
+  }
+
+  /** Returns this row with zeros appended to its vector, which changes no cosine. */
+  public Row paddedTo(int width) {
+    return new Row(key, Vectors.padded(vector, width), columns);
+  }
+}

@@ -1,19 +1,15 @@
 package imgest.run;
 
-import imgest.api.Listener;
 import imgest.api.Location;
-import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.plan.PathSet;
 import imgest.plan.Pruning;
 import imgest.plan.RunContext;
 import imgest.plan.ScanDoubts;
-import imgest.source.Source;
 import imgest.state.KnownFailure;
-import imgest.state.RunRecorder;
-import imgest.state.RunState;
-import imgest.store.VectorStore;
+import imgest.store.RowReader;
+import imgest.store.WritableStore;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -23,13 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** The counts and guards of a run whose files other machines list, compare and embed. */
 public final class Coordination {
   private final RunContext run;
-  private final RunRecorder recorder;
+  private final String runId;
   private final ScanDoubts doubts;
 
-  public Coordination(
-      Source source, RunOptions options, RunState state, Listener listener, RunRecorder recorder) {
-    this.run = new RunContext(source, options, state, recorder.tally, listener);
-    this.recorder = recorder;
+  public Coordination(RunContext run, String runId) {
+    this.run = run;
+    this.runId = runId;
     this.doubts = new ScanDoubts(run);
   }
 
@@ -76,12 +71,12 @@ public final class Coordination {
 
   /** Judges the failures, and returns the rows to delete, if any may be. */
   public Optional<PathSet> conclude(
-      long missing, Supplier<PathSet> gone, long rowsUnderRoots, Optional<VectorStore> store) {
+      long missing, Supplier<PathSet> gone, long rowsUnderRoots, Optional<RowReader> store) {
     run.judgeFailures();
     return new Pruning(run, missing, gone, rowsUnderRoots, doubts).decide(store);
   }
 
-  public void delete(PathSet rows, VectorStore store) {
+  public void delete(PathSet rows, WritableStore store) {
     Pruning.delete(run, rows, store);
   }
 
@@ -94,7 +89,7 @@ public final class Coordination {
   }
 
   public RunReport report(@Nullable Location export) {
-    return run.tally().report(recorder.runId(), export);
+    return run.tally().report(runId, export);
   }
 
   /** Returns the report as an export holds it. */

@@ -2,90 +2,71 @@ package imgest.run;
 
 import static java.util.Objects.requireNonNull;
 
-import imgest.api.StoreInfo;
-import imgest.api.VectorSpace;
-import imgest.dataset.OpenStore;
-import imgest.embed.Destination;
+import imgest.api.Listener;
 import imgest.model.Encoder;
-import imgest.model.Model;
-import imgest.settings.Configuration;
-import imgest.source.Storage;
-import imgest.space.ModelSelector;
-import imgest.space.SpaceGuard;
+import imgest.row.Schema;
+import imgest.space.StoreModel;
 import imgest.state.RunState;
+import imgest.store.RowReader;
 import imgest.store.StoreLocation;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The store that runs write to, and its model. */
-final class RunTarget implements Destination, AutoCloseable {
-  private final Configuration settings;
+/** The store that runs write to, and its model. Neither is made or loaded until it is needed. */
+public final class RunTarget implements StoreDestination, AutoCloseable {
   private final StoreLocation location;
-  private final ModelSelector models;
-  private final SpaceGuard guard;
-  private final RunState runState;
-  private final Storage storage;
-  private volatile @Nullable VectorStore store;
+  private final StoreModel model;
+  private final RunState state;
+  private final Schema carried;
+  private final Listener listener;
+  private volatile @Nullable RowReader store;
   private boolean reachable;
-  private @Nullable Encoder prepared;
+  private StoreModel.@Nullable Loaded prepared;
 
-  RunTarget(Wiring wiring, StoreLocation.Access access, RunState runState) {
-    this.runState = runState;
-    this.storage = wiring.storage();
-    this.settings = wiring.settings();
-    this.location = wiring.location();
-    this.models = wiring.models();
-    this.guard = wiring.guard();
-    this.store = location.open(access).orElse(null);
-  }
-
-  /** Refuses a wrong --dim or --model even when the run turns out to have nothing to embed. */
-  void checkWithoutLoading() {
-    if (store == null) {
-      models.resolve(Optional.empty());
-      return;
-    }
-    StoreInfo info = store.info();
-    guard.checkDimensionOption(info);
-    boolean instructed =
-        !settings.asked().instruction().isEmpty() || settings.asked().maxImageTokens() > 0;
-    if (settings.model() != null || instructed) {
-      Model named = models.resolve(Optional.of(info));
-      if (info.space() != null && (instructed || !info.space().model().equals(named.name()))) {
-        guard.checkRecord(info, models.choose(Optional.of(info)));
-      } else if (info.space() == null && (instructed || guard.differsFromLastModel(named))) {
-        prepareExisting(store);
-      }
+  /** Refuses a wrong width or model, even if the run turns out to have nothing to embed. */
+  public RunTarget(
+      StoreLocation location, StoreModel model, RunState state, Schema carried, Listener listener) {
+    this.location = location;
+    this.model = model;
+    this.state = state;
+    this.carried = carried;
+    this.listener = listener;
+    this.store =
+        state.isLocked()
+            ? location.openForWriting(carried).orElse(null)
+            : location.openForReading().orElse(null);
+    try {
+      model.checkChoice(existing());
+      state.load(store != null);
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
     }
   }
 
   /** Says whether the store is still the one that was opened, and not dropped or made anew. */
   boolean isCurrent() {
-    try (VectorStore now = location.open(StoreLocation.Access.READ).orElse(null)) {
-      VectorStore open = store;
+    try (RowReader now = location.openForReading().orElse(null)) {
+      RowReader open = store;
       if (open == null || now == null) {
         return open == null && now == null;
       }
       // An empty table without an index has no width until it is written to.
-      return now.info().dimension() == 0 || OpenStore.isSame(open, now);
+      return now.info().dimension() == 0 || open.isSameStore(now);
     }
   }
 
   @Override
-  public Optional<VectorStore> existing() {
+  public Optional<RowReader> existing() {
     return Optional.ofNullable(store);
   }
 
+  /** Returns the store, which must exist, once it is known that writes can reach it. */
   @Override
-  public Storage storage() {
-    return storage;
-  }
-
-  @Override
-  public VectorStore writable() {
+  public WritableStore sink() {
     requireReachable();
-    return requireNonNull(store);
+    return (WritableStore) requireNonNull(store);
   }
 
   private void requireReachable() {
@@ -97,51 +78,31 @@ final class RunTarget implements Destination, AutoCloseable {
 
   @Override
   public Encoder prepare() {
+    return load().encoder();
+  }
+
+  /** As {@link #prepare}, with all that is known of the model. */
+  public StoreModel.Loaded load() {
     if (prepared == null) {
-      prepared = load();
+      requireReachable();
+      if (store == null) {
+        // Loaded first, so that a model that cannot run leaves no store bound to it.
+        StoreModel.Loaded first = model.load(Optional.empty());
+        first.encoder().loadImageTower();
+        store = location.create(first.encoder().space(), first.width(), carried);
+      }
+      StoreModel.Loaded loaded = model.load(existing());
+      loaded.encoder().loadImageTower();
+      state.claim(loaded.encoder().space(), sink().info());
+      model.remember(sink().info(), loaded.model());
+      loaded.announce(listener);
+      prepared = loaded;
     }
     return prepared;
   }
 
-  private Encoder load() {
-    requireReachable();
-    if (store == null) {
-      Model model = models.choose(Optional.empty());
-      int width = guard.newWidth(model);
-      // Loaded first, so that a model that cannot run leaves no store bound to it.
-      Encoder loaded = models.load(model);
-      loaded.loadImageTower();
-      store = location.create(loaded.space(), width);
-    }
-    Encoder encoder = prepareExisting(store);
-    encoder.loadImageTower();
-    StoreInfo info = store.info();
-    runState.claim(encoder.space(), info);
-    models.remember(info, models.choose(Optional.of(info)));
-    VectorSpace space = encoder.space();
-    settings.listener().notice("Embedding with " + space.model() + " on " + encoder.device());
-    if (space.dimension() < info.dimension()) {
-      settings
-          .listener()
-          .notice(
-              "The model's %s dimensions are padded with zeros to the store's %s, which changes no cosine"
-                  .formatted(space.dimension(), info.dimension()));
-    }
-    return encoder;
-  }
-
-  private Encoder prepareExisting(VectorStore open) {
-    Model model = models.choose(Optional.of(open.info()));
-    guard.checkRecord(open.info(), model);
-    Encoder encoder = models.load(model);
-    guard.checkRows(open, encoder);
-    return encoder;
-  }
-
   @Override
   public void close() {
-    if (store != null) {
-      store.close();
-    }
+    existing().ifPresent(RowReader::close);
   }
 }

@@ -6,7 +6,6 @@ import imgest.catalog.Catalog;
 import imgest.catalog.Catalogs;
 import imgest.io.UserFolders;
 import imgest.settings.Configuration;
-import imgest.state.StateFolder;
 import imgest.store.StoreLocation;
 import imgest.store.doris.DorisAddress;
 import imgest.store.doris.DorisClient;
@@ -18,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the value of {@code --store}. */
-final class StoreLocations {
+public final class StoreLocations {
   private static final Pattern URI_SCHEME = Pattern.compile("([A-Za-z][\\w+.:-]+)://");
   private static final Pattern THREE_PARTS =
       Pattern.compile("([^./\\\\]+)\\.([^./\\\\]*)\\.([^./\\\\]+)");
@@ -33,7 +32,7 @@ final class StoreLocations {
     return ADDRESS.matcher(text).matches();
   }
 
-  static StoreLocation parse(Configuration settings) {
+  public static StoreLocation parse(Configuration settings) {
     String store = settings.store();
     UserFolders user = new UserFolders(settings.environment());
     if (store == null) {
@@ -81,7 +80,6 @@ final class StoreLocations {
 
   private static StoreLocation doris(
       DorisAddress address, DorisClient client, Configuration settings) {
-    return new DorisLocation(
-        address, client, new StateFolder(settings.stateDir(), address.name()).pendingLoads());
+    return new DorisLocation(address, client, settings.stateOf(address.name()).pendingLoads());
   }
 }

@@ -12,6 +12,8 @@ import imgest.io.UserFolders;
 import imgest.model.EncoderSettings;
 import imgest.model.ModelSettings;
 import imgest.source.PathMap;
+import imgest.source.Storage;
+import imgest.state.StateFolder;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +98,17 @@ public final class Configuration {
     return values.get(Setting.TRUST_MODEL);
   }
 
-  public Path stateDir() {
+  /** Returns the part of the state folder that belongs to the store with this name. */
+  public StateFolder stateOf(String store) {
+    return new StateFolder(stateDir(), store);
+  }
+
+  /** Returns a new way to files and buckets, for the caller to close. */
+  public Storage openStorage() {
+    return new Storage(s3(), environment);
+  }
+
+  private Path stateDir() {
     return values
         .find(Setting.STATE_DIR)
         .map(PortablePath::path)

@@ -28,13 +28,13 @@ final class Arrivals {
 
   /** Starts the file's wait again. Returns false if there is no room for it. */
   synchronized boolean note(Item file) {
-    ready.remove(file.path());
-    waiting.remove(file.path());
+    ready.remove(file.key());
+    waiting.remove(file.key());
     if (size() >= MAX_FILES) {
       return false;
     }
-    long wait = settleNanos * (file.stamp().size() == 0 ? PATIENCE_WITH_EMPTY_FILES : 1);
-    waiting.put(file.path(), new Waiting(file, System.nanoTime() + wait));
+    long wait = settleNanos * (file.version().size() == 0 ? PATIENCE_WITH_EMPTY_FILES : 1);
+    waiting.put(file.key(), new Waiting(file, System.nanoTime() + wait));
     return true;
   }
 
@@ -49,7 +49,7 @@ final class Arrivals {
   /** Looks again at each file whose wait is over. A network mount changes without an event. */
   void settle(Function<String, Optional<Item>> examine) {
     for (Waiting entry : due()) {
-      settle(entry, examine.apply(entry.file().path()));
+      settle(entry, examine.apply(entry.file().key()));
     }
   }
 
@@ -59,9 +59,9 @@ final class Arrivals {
   }
 
   private synchronized void settle(Waiting entry, Optional<Item> now) {
-    if (waiting.remove(entry.file().path(), entry) && now.isPresent()) {
-      if (now.get().stamp().equals(entry.file().stamp())) {
-        ready.put(now.get().path(), now.get());
+    if (waiting.remove(entry.file().key(), entry) && now.isPresent()) {
+      if (now.get().version().equals(entry.file().version())) {
+        ready.put(now.get().key(), now.get());
       } else {
         note(now.get());
       }

@@ -38,6 +38,11 @@ public final class FileFilter {
     this.startsAnImage = startsAnImage;
   }
 
+  /** Throws if the pattern cannot be read. */
+  public static void requireGlob(String pattern) {
+    Glob unused = new Glob(pattern, Path.of("").toAbsolutePath());
+  }
+
   public static boolean hasImageName(Path file) {
     return FileKinds.of(file.toString()).isEmpty();
   }

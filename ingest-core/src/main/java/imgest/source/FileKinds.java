@@ -1,6 +1,7 @@
 package imgest.source;
 
 import imgest.api.RunReport.Skipped;
+import imgest.media.Media;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -39,11 +40,11 @@ final class FileKinds {
     return Set.of(text.split(" "));
   }
 
-  /** Returns nothing for an image's name. */
+  /** Returns nothing for the name of an image, or of an item that another medium takes. */
   static Optional<Skipped> of(String name) {
     int dot = name.lastIndexOf('.');
     String extension = dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
-    if (IMAGES.contains(extension)) {
+    if (IMAGES.contains(extension) || Media.hasParts(name)) {
       return Optional.empty();
     }
     if (VIDEOS.contains(extension)) {

@@ -141,19 +141,19 @@ public final class FolderWatch implements AutoCloseable {
     @Override
     public List<Item> arrivals() {
       List<Item> files = arrivals.takeReady();
-      files.forEach(file -> sentAhead.put(file.path(), file.stamp()));
+      files.forEach(file -> sentAhead.put(file.key(), file.version()));
       return files;
     }
 
     @Override
     public boolean defers(Item file) {
       // An object appears only when it is whole.
-      if (roots.ownsObject(file.path())) {
+      if (roots.ownsObject(file.key())) {
         return false;
       }
-      long age = System.currentTimeMillis() - file.stamp().modifiedMillis();
-      return file.stamp().equals(sentAhead.get(file.path()))
-          || arrivals.holds(file.path())
+      long age = System.currentTimeMillis() - file.version().modifiedMillis();
+      return file.version().equals(sentAhead.get(file.key()))
+          || arrivals.holds(file.key())
           || (age < settle.toMillis() && age > -CLOCK_SKEW.toMillis() && arrivals.note(file));
     }
   }

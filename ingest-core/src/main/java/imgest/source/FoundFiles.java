@@ -20,7 +20,7 @@ public class FoundFiles extends ForwardingSource {
 
   @Override
   public Collection<String> namedFiles() {
-    return files.stream().map(Item::path).toList();
+    return files.stream().map(Item::key).toList();
   }
 
   @Override

@@ -25,11 +25,6 @@ public final class LocalFiles {
         "the file is over the limit of %s MiB (see --max-file-mb)".formatted(maxBytes >> 20));
   }
 
-  /** Reads a file under the deadline that this process's environment sets. */
-  public static byte[] read(Path file, long maxBytes) {
-    return read(file, maxBytes, new FileCalls(System.getenv()));
-  }
-
   /**
    * Returns the file's content.
    *

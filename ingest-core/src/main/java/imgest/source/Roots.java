@@ -2,6 +2,7 @@ package imgest.source;
 
 import imgest.api.Location;
 import imgest.api.RunOptions;
+import imgest.media.picture.ImageDecoder;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -19,8 +20,8 @@ public final class Roots implements Source {
   }
 
   /** A folder must exist. An entry of the options' list that does not is a file that fails. */
-  public static Roots of(
-      List<Location> roots, RunOptions options, PathMap paths, FileFilter filter, Storage storage) {
+  public static Roots of(List<Location> roots, RunOptions options, PathMap paths, Storage storage) {
+    FileFilter filter = new FileFilter(options, ImageDecoder::looksLikeImage);
     List<Location> listed = options.listed().orElse(List.of());
     return new Roots(
         new FolderSource(

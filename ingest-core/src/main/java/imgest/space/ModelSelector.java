@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Picks the model for a store, and keeps each model that it loads. */
-public final class ModelSelector implements AutoCloseable {
+final class ModelSelector implements AutoCloseable {
   private final Configuration settings;
   private final StateFolder state;
   private final Models models;
@@ -28,20 +28,20 @@ public final class ModelSelector implements AutoCloseable {
 
   private record Choice(String name, ModelSettings asked) {}
 
-  public ModelSelector(Configuration settings, StateFolder state) {
+  ModelSelector(Configuration settings, StateFolder state) {
     this.settings = settings;
     this.state = state;
     this.models = new Models(settings.environment(), settings.listener());
   }
 
-  public List<ModelInfo> named() {
+  List<ModelInfo> named() {
     return models.list();
   }
 
   /**
    * Returns the model that the user named, else the store's own, else the default. Reads nothing.
    */
-  public synchronized Model resolve(Optional<StoreInfo> store) {
+  synchronized Model resolve(Optional<StoreInfo> store) {
     Optional<VectorSpace> recorded = store.map(StoreInfo::space);
     String name =
         Optional.ofNullable(settings.model())
@@ -67,7 +67,7 @@ public final class ModelSelector implements AutoCloseable {
   }
 
   /** The same, cut to the store's width if it is wider and was trained for that. */
-  public Model choose(Optional<StoreInfo> store) {
+  Model choose(Optional<StoreInfo> store) {
     Model whole = resolve(store);
     ModelSettings asked = settings.asked();
     if (!(asked.instruction() + asked.queryInstruction()).isEmpty() && !whole.isInstructed()) {
@@ -87,17 +87,10 @@ public final class ModelSelector implements AutoCloseable {
         : whole;
   }
 
-  public synchronized Encoder load(Model model) {
+  synchronized Encoder load(Model model) {
     return model instanceof CutModel cut
         ? cut.cutting(load(cut.whole()))
         : encoders.computeIfAbsent(model, whole -> whole.load(settings.encoder()));
-  }
-
-  /** A table that records no model would otherwise need --model in every later command. */
-  public void remember(StoreInfo store, Model model) {
-    if (store.space() == null) {
-      state.rememberModel(model.name());
-    }
   }
 
   @Override

@@ -2,18 +2,19 @@ package imgest.space;
 
 import imgest.api.Cursor;
 import imgest.api.ErrorCode;
+import imgest.api.Fingerprint;
 import imgest.api.ImgestException;
 import imgest.api.Location;
+import imgest.api.RunOptions;
 import imgest.api.Shard;
 import imgest.api.StoreInfo;
-import imgest.api.StoredImage;
 import imgest.api.VectorSpace;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
-import imgest.embed.SingleImage;
+import imgest.embed.ContentEmbedder;
 import imgest.model.Encoder;
-import imgest.model.Fingerprint;
 import imgest.model.Model;
+import imgest.row.KeyRange;
 import imgest.row.Row;
 import imgest.row.Vectors;
 import imgest.row.Version;
@@ -22,7 +23,8 @@ import imgest.source.Locations;
 import imgest.source.Storage;
 import imgest.state.RunState;
 import imgest.state.StateFolder;
-import imgest.store.VectorStore;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,11 +33,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps vectors of two models out of one store, where searches would go wrong without a sign. */
-public final class SpaceGuard {
+final class SpaceGuard {
   private static final int PROBES = 8;
 
   /** How many rows are looked at to find those whose file can be read. */
@@ -46,27 +47,15 @@ public final class SpaceGuard {
   private final Configuration settings;
   private final StateFolder state;
   private final Storage storage;
-  private final @Nullable VectorSpace vouched;
 
-  public SpaceGuard(Configuration settings, StateFolder state, Storage storage) {
-    this(settings, state, storage, null);
-  }
-
-  private SpaceGuard(
-      Configuration settings, StateFolder state, Storage storage, @Nullable VectorSpace vouched) {
-    this.vouched = vouched;
+  SpaceGuard(Configuration settings, StateFolder state, Storage storage) {
     this.storage = storage;
     this.settings = settings;
     this.state = state;
   }
 
-  /** Returns a guard that takes this for the space of a store that records none. */
-  public SpaceGuard vouchedFor(VectorSpace space) {
-    return new SpaceGuard(settings, state, storage, space);
-  }
-
   /** Returns the width for a new store. */
-  public int newWidth(Model model) {
+  int newWidth(Model model) {
     int modelWidth = model.dimension();
     if (settings.dimension() != 0 && settings.dimension() < modelWidth) {
       throw ImgestException.invalid(
@@ -81,7 +70,7 @@ public final class SpaceGuard {
     return Math.max(settings.dimension(), modelWidth);
   }
 
-  public void checkDimensionOption(StoreInfo store) {
+  void checkDimensionOption(StoreInfo store) {
     int wanted = settings.dimension();
     if (wanted != 0 && store.dimension() != 0 && wanted != store.dimension()) {
       throw mismatch(
@@ -96,9 +85,9 @@ public final class SpaceGuard {
   }
 
   /** Compares the model with what the store records, without running it. */
-  public void checkRecord(StoreInfo store, Model model) {
+  void checkRecord(StoreInfo store, Model model) {
     model.requireRoom(settings.encoder());
-    VectorSpace recorded = store.space() != null ? store.space() : vouched;
+    VectorSpace recorded = store.space();
     if (recorded != null && !recorded.isSameAs(model.space())) {
       throw mismatch(
           Message.of(
@@ -124,7 +113,7 @@ public final class SpaceGuard {
     return "Use that model";
   }
 
-  public void checkWidth(StoreInfo store, Model model) {
+  void checkWidth(StoreInfo store, Model model) {
     checkDimensionOption(store);
     if (store.dimension() != 0 && model.dimension() > store.dimension()) {
       throw mismatch(
@@ -135,29 +124,24 @@ public final class SpaceGuard {
     }
   }
 
-  public boolean differsFromLastModel(Model model) {
-    return state.lastModel().filter(last -> !last.equals(model.name())).isPresent();
-  }
-
   /**
    * On a table that records no model, embeds some of its files again and compares the vectors.
    * Returns false if the model is only taken on trust.
    */
-  public boolean checkRows(VectorStore store, Encoder encoder) {
-    if (store.info().space() != null || vouched != null) {
+  boolean checkRows(RowReader store, Encoder encoder) {
+    if (store.info().space() != null) {
       return true;
     }
-    Function<StoredImage, @Nullable Version> stamps =
-        RunState.readOnly(state, Shard.WHOLE).stamps(store.info());
+    RunState notes = RunState.readOnly(state, Shard.WHOLE);
     List<Double> cosines = new ArrayList<>();
     int seen = 0;
     boolean wroteOne = false;
-    try (Cursor<Row> rows = store.rows("")) {
+    try (Cursor<Row> rows = store.scan(KeyRange.ALL, Detail.VECTOR)) {
       Iterator<Row> next = rows.iterator();
       while (cosines.size() < PROBES && seen < CANDIDATES && next.hasNext()) {
         Row row = next.next();
         seen++;
-        Version stamp = stamps.apply(new StoredImage(row.path(), row.metadata()));
+        Version stamp = notes.versionOf(row);
         wroteOne |= stamp != null;
         probe(row, stamp, encoder).ifPresent(cosines::add);
       }
@@ -183,11 +167,13 @@ public final class SpaceGuard {
   /** Returns nothing for a file that cannot be read, or is known to have changed since. */
   private OptionalDouble probe(Row row, @Nullable Version stamp, Encoder encoder) {
     try {
-      Location file = Locations.of(settings.pathMap().toLocal(row.path()));
+      Location file = Locations.of(settings.pathMap().toLocal(row.key()));
       if (storage.stamp(file).filter(now -> stamp == null || stamp.equals(now)).isEmpty()) {
         return OptionalDouble.empty();
       }
-      float[] vector = SingleImage.embed(file.toString(), SingleImage.read(file, storage), encoder);
+      float[] vector =
+          new ContentEmbedder(encoder)
+              .vectorOf(row.key(), storage.read(file, new RunOptions().maxFileBytes()));
       return OptionalDouble.of(
           Vectors.cosine(Arrays.copyOf(vector, row.vector().length), row.vector()));
     } catch (ImgestException | InvalidPathException e) {

@@ -2,7 +2,6 @@ package imgest.state;
 
 import static imgest.io.Jackson.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +33,12 @@ public final class Journal {
   private final Path file;
 
   /**
-   * What is known of a file at one size and time.
+   * What is known of an item at one version.
    *
    * @param reason why it failed, or empty
    * @param decoder stands for the decoder and limits with which it would fail again, or 0
-   * @param hash of the content that its row was made from, or empty
-   * @param fingerprint of that row's vector, to tell whether the row is still that one
+   * @param hash of the content that its rows were made from, or empty
+   * @param fingerprint of those rows' vectors, to tell whether they are still the same
    */
   public record Note(Version stamp, String reason, int decoder, String hash, float fingerprint) {
     /** Some Doris releases give back only seven digits. */
@@ -48,24 +48,22 @@ public final class Journal {
       return new Note(stamp, reason, decoder, "", 0);
     }
 
-    public static Note stored(Version stamp, Row row) {
-      return new Note(
-          stamp,
-          "",
-          0,
-          requireNonNullElse(row.metadata().contentHash(), ""),
-          fingerprintOf(row.vector()));
+    public static Note stored(Version stamp, String hash, List<Row> rows) {
+      return new Note(stamp, "", 0, hash, fingerprintOf(rows));
     }
 
-    boolean describes(float[] vector) {
-      return !hash.isEmpty() && Math.abs(fingerprintOf(vector) - fingerprint) < TOLERANCE;
+    boolean describes(List<Row> rows) {
+      return !hash.isEmpty()
+          && Math.abs(fingerprintOf(rows) - fingerprint) < TOLERANCE * rows.size();
     }
 
     /** A projection on fixed, irregular weights. */
-    private static float fingerprintOf(float[] vector) {
+    private static float fingerprintOf(List<Row> rows) {
       double sum = 0;
-      for (int i = 0; i < vector.length; i++) {
-        sum += vector[i] * (double) (i * 0x9E3779B9) / Integer.MAX_VALUE;
+      for (Row row : rows) {
+        for (int i = 0; i < row.vector().length; i++) {
+          sum += row.vector()[i] * (double) (i * 0x9E3779B9) / Integer.MAX_VALUE;
+        }
       }
       return (float) sum;
     }
@@ -106,7 +104,11 @@ public final class Journal {
     }
     String path = entry.path("path").asText();
     if (entry.has("size")) {
-      Version stamp = new Version(entry.path("size").asLong(), entry.path("mtime_ms").asLong());
+      Version stamp =
+          new Version(
+              entry.path("size").asLong(),
+              entry.path("mtime_ms").asLong(),
+              entry.path("version").asText());
       notes.put(
           path,
           new Note(
@@ -142,6 +144,9 @@ public final class Journal {
         Note note = entry.getValue();
         if (note != null) {
           line.put("size", note.stamp().size()).put("mtime_ms", note.stamp().modifiedMillis());
+          if (!note.stamp().label().isEmpty()) {
+            line.put("version", note.stamp().label());
+          }
           if (!note.hash().isEmpty()) {
             line.put("hash", note.hash()).put("fingerprint", note.fingerprint());
           }

@@ -4,13 +4,9 @@ import imgest.row.Version;
 import java.io.Serializable;
 
 /**
- * A note of a file that failed, on its way between machines.
+ * A note of an item that failed.
  *
  * @param decoder says when it is worth trying again
  */
-public record KnownFailure(String path, long size, long modifiedMillis, String reason, int decoder)
-    implements Serializable {
-  public Version stamp() {
-    return new Version(size, modifiedMillis);
-  }
-}
+public record KnownFailure(String path, Version version, String reason, int decoder)
+    implements Serializable {}

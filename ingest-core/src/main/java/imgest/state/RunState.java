@@ -4,31 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import imgest.api.ErrorCode;
+import imgest.api.Fingerprint;
 import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
 import imgest.api.Shard;
 import imgest.api.StoreInfo;
-import imgest.api.StoredImage;
 import imgest.api.VectorSpace;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
-import imgest.embed.CrashGuard;
-import imgest.embed.DecodeTrial;
-import imgest.embed.Outcome;
 import imgest.io.AtomicFiles;
 import imgest.media.picture.ImageDecoder;
-import imgest.model.Fingerprint;
 import imgest.row.Item;
+import imgest.row.Keys;
 import imgest.row.Row;
+import imgest.row.Schema;
 import imgest.row.Version;
 import imgest.state.Journal.Note;
-import imgest.store.VectorStore;
+import imgest.store.RowReader;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +33,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +54,11 @@ public final class RunState implements AutoCloseable {
     this.rows = new Notebook(folder.resolve("stamps.jsonl"), writable);
   }
 
+  /** Opens the state for a run: locked, unless it is a dry run. */
+  public static RunState open(StateFolder state, RunOptions options) {
+    return options.dryRun() ? readOnly(state, options.shard()) : locked(state, options.shard());
+  }
+
   /** Opens the state for a run that writes. */
   public static RunState locked(StateFolder state, Shard shard) {
     RunState opened = new RunState(state.path(), shard, true);
@@ -73,9 +74,18 @@ public final class RunState implements AutoCloseable {
     return new RunState(state.path(), shard, false);
   }
 
+  public boolean isLocked() {
+    return lock != null;
+  }
+
+  /** Returns the shard's folder, in which the holder of the lock may keep files of its own. */
+  public Path folder() {
+    return folder;
+  }
+
   /** Without a store the notes are dropped: they were an earlier store's. */
-  public void load(Optional<VectorStore> store) {
-    if (store.isEmpty()) {
+  public void load(boolean storeExists) {
+    if (!storeExists) {
       failures.clear();
       rows.clear();
     }
@@ -105,41 +115,50 @@ public final class RunState implements AutoCloseable {
         });
   }
 
-  /** Returns the size and time at which a row's file was embedded, where that is known. */
-  public Function<StoredImage, @Nullable Version> stamps(StoreInfo store) {
-    return holdsStamps(store)
-        ? row -> Version.of(row.metadata())
-        : row -> rows.get(row.path()).map(Note::stamp).orElse(null);
+  /** Returns the version of the item that a row was made from, where that is known. */
+  public @Nullable Version versionOf(Row row) {
+    Version own = Version.of(row.columns());
+    return own != null ? own : rows.get(row.item()).map(Note::stamp).orElse(null);
   }
 
-  /** Returns a path for each of these hashes that some row is thought to have. */
-  public Collection<String> pathsWithHashes(VectorStore store, Set<String> hashes) {
-    return holdsHashes(store.info()) ? store.pathsWithHashes(hashes) : rows.pathsWithHashes(hashes);
+  /** Returns an item for each of these hashes that some item is thought to have. */
+  public Collection<String> itemsWithHashes(RowReader store, Set<String> hashes) {
+    return store.info().columns().contains(MetadataColumn.CONTENT_HASH)
+        ? store.keysWithHashes(hashes).stream().map(Keys::itemOf).toList()
+        : rows.pathsWithHashes(hashes);
   }
 
-  /** Returns the hash of the bytes that this very vector was made from, if that is known. */
-  public @Nullable String hashOf(StoreInfo store, Row row) {
-    return holdsHashes(store)
-        ? row.metadata().contentHash()
-        : rows.get(row.path())
-            .filter(note -> note.describes(row.vector()))
-            .map(Note::hash)
-            .orElse(null);
+  /** Returns the hash of the bytes that all of an item's rows were made from, if that is known. */
+  public @Nullable String hashOf(Schema store, List<Row> item) {
+    if (!store.has(MetadataColumn.CONTENT_HASH)) {
+      return rows.get(item.get(0).item())
+          .filter(note -> note.describes(item))
+          .map(Note::hash)
+          .orElse(null);
+    }
+    String hash = item.get(0).metadata().contentHash();
+    return item.stream().allMatch(row -> Objects.equals(row.metadata().contentHash(), hash))
+        ? hash
+        : null;
   }
 
-  /** As {@link #hashOf}, without the vector that would show a note to be out of date. */
-  public @Nullable String likelyHashOf(StoreInfo store, StoredImage row) {
-    return holdsHashes(store)
-        ? row.metadata().contentHash()
-        : rows.get(row.path()).map(Note::hash).filter(hash -> !hash.isEmpty()).orElse(null);
+  /** As {@link #hashOf}, without the vectors that would show a note to be out of date. */
+  public @Nullable String likelyHashOf(Row row) {
+    return Optional.ofNullable(row.metadata().contentHash())
+        .or(() -> rows.get(row.item()).map(Note::hash).filter(hash -> !hash.isEmpty()))
+        .orElse(null);
   }
 
   /** A file that could not be read is not among these: mending that leaves its time as it was. */
-  public Optional<String> knownDefect(Item file, RunOptions options) {
+  public Optional<KnownFailure> knownDefect(Item item, RunOptions options) {
     return failures
-        .get(file.path())
-        .filter(note -> note.stamp().equals(file.stamp()) && wouldRecur(note.decoder(), options))
-        .map(Note::reason);
+        .get(item.key())
+        .filter(note -> note.stamp().equals(item.version()) && wouldRecur(note.decoder(), options))
+        .map(note -> failure(item.key(), note));
+  }
+
+  private static KnownFailure failure(String key, Note note) {
+    return new KnownFailure(key, note.stamp(), note.reason(), note.decoder());
   }
 
   private static boolean wouldRecur(int decoder, RunOptions options) {
@@ -147,21 +166,18 @@ public final class RunState implements AutoCloseable {
   }
 
   /** Returns whether this is news. */
-  public boolean recordFailure(Outcome.Failed failed, RunOptions options) {
+  public boolean recordFailure(Item item, String reason, ErrorCode code, RunOptions options) {
     int decoder =
-        switch (failed.code()) {
+        switch (code) {
           case BAD_IMAGE -> ImageDecoder.REVISION;
           case IMAGE_TOO_LARGE -> limits(options);
           default -> 0;
         };
-    Version stamp = failed.file().stamp();
-    return remember(
-        new KnownFailure(
-            failed.file().path(), stamp.size(), stamp.modifiedMillis(), failed.reason(), decoder));
+    return remember(new KnownFailure(item.key(), item.version(), reason, decoder));
   }
 
   public boolean remember(KnownFailure failure) {
-    Note note = Note.failed(failure.stamp(), failure.reason(), failure.decoder());
+    Note note = Note.failed(failure.version(), failure.reason(), failure.decoder());
     boolean isNew = !failures.get(failure.path()).equals(Optional.of(note));
     if (isNew) {
       failures.put(Map.of(failure.path(), note));
@@ -170,19 +186,9 @@ public final class RunState implements AutoCloseable {
   }
 
   public List<KnownFailure> failures() {
-    List<KnownFailure> all = new ArrayList<>();
-    failures
-        .all()
-        .forEach(
-            (path, note) ->
-                all.add(
-                    new KnownFailure(
-                        path,
-                        note.stamp().size(),
-                        note.stamp().modifiedMillis(),
-                        note.reason(),
-                        note.decoder())));
-    return all;
+    return failures.all().entrySet().stream()
+        .map(entry -> failure(entry.getKey(), entry.getValue()))
+        .toList();
   }
 
   /** Returns the failures that would only happen again, by path. */
@@ -203,51 +209,30 @@ public final class RunState implements AutoCloseable {
   }
 
   public void forgetFailure(Item file) {
-    failures.remove(List.of(file.path()));
+    failures.remove(List.of(file.key()));
   }
 
-  public void recordStored(StoreInfo store, Map<String, Note> stored) {
+  public void recordStored(Schema store, Map<String, Note> stored) {
     failures.remove(stored.keySet());
-    if (needsNotes(store)) {
-      rows.put(stored);
+    Map<String, Note> needed = new HashMap<>(stored);
+    if (store.has(MetadataColumn.CONTENT_HASH)) {
+      needed
+          .values()
+          .removeIf(note -> store.columns().containsAll(note.stamp().columns().schema().columns()));
     }
+    rows.put(needed);
   }
 
-  /** Takes each old path with its new one. */
-  public void recordCopied(StoreInfo store, Map<String, String> paths) {
-    if (needsNotes(store)) {
-      Map<String, Note> copies = new HashMap<>();
-      paths.forEach((from, to) -> rows.get(from).ifPresent(note -> copies.put(to, note)));
-      rows.put(copies);
-    }
+  /** Takes each item's old key with its new one. */
+  public void recordCopied(Map<String, String> keys) {
+    Map<String, Note> copies = new HashMap<>();
+    keys.forEach((from, to) -> rows.get(from).ifPresent(note -> copies.put(to, note)));
+    rows.put(copies);
   }
 
-  public void recordDeleted(StoreInfo store, List<String> paths) {
-    failures.remove(paths);
-    if (needsNotes(store)) {
-      rows.remove(paths);
-    }
-  }
-
-  public Path scratchFile() {
-    return folder.resolve("displaced.tmp");
-  }
-
-  public CrashGuard crashGuard() {
-    return new CrashGuard(folder, DecodeTrial.inAnotherJvm());
-  }
-
-  private static boolean holdsStamps(StoreInfo store) {
-    return store.columns().contains(MetadataColumn.FILE_SIZE)
-        && store.columns().contains(MetadataColumn.FILE_MTIME_MS);
-  }
-
-  private static boolean holdsHashes(StoreInfo store) {
-    return store.columns().contains(MetadataColumn.CONTENT_HASH);
-  }
-
-  private static boolean needsNotes(StoreInfo store) {
-    return !holdsStamps(store) || !holdsHashes(store);
+  public void recordDeleted(Collection<String> items) {
+    failures.remove(items);
+    rows.remove(items);
   }
 
   private interface Change {

@@ -18,11 +18,15 @@ public final class RowChecks {
             "its %s is %s bytes in UTF-8, and the store holds %s".formatted(what, bytes, maxBytes));
   }
 
-  public static void requireAcceptable(VectorStore store, List<Row> rows) {
+  public static void requireAcceptable(RowSink sink, String item, List<Row> rows) {
+    if (ItemRows.distinct(rows).size() < rows.size()) {
+      throw new IllegalArgumentException("Cannot store " + item + ": two of its rows have one key");
+    }
     for (Row row : rows) {
-      Optional<String> refusal = store.refusal(row);
+      Optional<String> refusal =
+          row.item().equals(item) ? sink.refusal(row) : Optional.of("it is not a row of " + item);
       if (refusal.isPresent()) {
-        throw new IllegalArgumentException("Cannot store " + row.path() + ": " + refusal.get());
+        throw new IllegalArgumentException("Cannot store " + row.key() + ": " + refusal.get());
       }
     }
   }

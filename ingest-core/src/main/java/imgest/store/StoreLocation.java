@@ -5,6 +5,7 @@ import imgest.api.ImgestException;
 import imgest.api.VectorSpace;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
+import imgest.row.Schema;
 import java.util.Optional;
 
 /** A place where a store is, or can be made. */
@@ -13,19 +14,25 @@ public interface StoreLocation extends AutoCloseable {
   String name();
 
   /** Returns the store, or nothing if there is none yet. */
-  Optional<VectorStore> open(Access access);
+  Optional<RowReader> openForReading();
+
+  /**
+   * The same for a writer, which sets the standard columns and these carried ones. A row that it
+   * writes again keeps its values in any other column.
+   */
+  Optional<WritableStore> openForWriting(Schema carried);
 
   /** Makes the store and opens it for writing. If another process just made it, opens that. */
-  VectorStore create(VectorSpace space, int dimension);
+  WritableStore create(VectorSpace space, int dimension, Schema carried);
 
   /** Checks, cheaply and without writing, that a run's writes could reach the place. */
   default void requireReachable() {}
 
   /** Checks what is particular to this kind of place. */
-  default void examine(Checklist list) {}
+  void examine(Checklist list);
 
-  /** Drops what is damaged and keeps the rest, and says what it did. */
-  default String repair() {
+  /** Drops what is damaged and keeps the rest, and reports what it did. */
+  default void repair(Checklist list) {
     throw ImgestException.invalid(
         "Cannot repair %s: only an embedded store can be repaired. Leave --repair out."
             .formatted(name()));
@@ -43,10 +50,4 @@ public interface StoreLocation extends AutoCloseable {
   /** Releases any connections. Close the stores first. */
   @Override
   default void close() {}
-
-  /** What a store is opened for. */
-  enum Access {
-    READ,
-    WRITE
-  }
 }

@@ -2,6 +2,8 @@ package imgest.store;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.MetadataColumn;
+import imgest.api.StoreInfo;
 import imgest.api.VectorSpace;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,6 +16,11 @@ import java.util.Map;
 public record StoreRecord(int dimension, VectorSpace space) {
   /** The format version of Doris and Iceberg tables. */
   private static final int TABLE_FORMAT = 1;
+
+  /** Describes a table with the standard columns that has this record. */
+  public StoreInfo describe(String name) {
+    return new StoreInfo(name, "", dimension, space, MetadataColumn.ALL);
+  }
 
   public Map<String, String> toFields() {
     return toFields(TABLE_FORMAT);

@@ -1,5 +1,5 @@
 /**
- * What the stores share. Each implements {@link imgest.store.VectorStore} in a package of its own,
+ * What the stores share. Each implements {@link imgest.store.RowReader} in a package of its own,
  * and passes the contract suite in {@code ingest-testkit}.
  */
 @imgest.api.Internal

@@ -2,30 +2,42 @@ package imgest.streaming;
 
 import imgest.ImgestBuilder;
 import imgest.api.ErrorCode;
+import imgest.api.Fingerprint;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
+import imgest.api.Shard;
 import imgest.api.VectorSpace;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Settings;
 import imgest.bridge.ImageFunctions;
-import imgest.dataset.Queries;
+import imgest.embed.Content;
+import imgest.embed.ContentEmbedder;
+import imgest.embed.CrashGuard;
 import imgest.io.CarriedFailure;
-import imgest.io.Sha256;
-import imgest.media.picture.DecodedImage;
-import imgest.media.picture.ImageDecoder;
-import imgest.model.Encoder;
-import imgest.model.Fingerprint;
+import imgest.media.Media;
+import imgest.row.Item;
 import imgest.row.Vectors;
 import imgest.row.Version;
-import imgest.run.Wiring;
+import imgest.run.StoreLocations;
+import imgest.settings.Configuration;
 import imgest.source.Locations;
+import imgest.source.Storage;
+import imgest.space.StoreModel;
+import imgest.state.RunState;
+import imgest.state.StateFolder;
+import imgest.store.RowReader;
+import imgest.store.StoreLocation;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +47,14 @@ import org.jspecify.annotations.Nullable;
  * for one row, so each thread keeps the last file that it read.
  */
 public final class Functions implements ImageFunctions {
-  private final Wiring wiring;
-  private final Queries.Fit fit;
+  /** Keeps the locks from being collected, which would free them. */
+  private static final Queue<RunState> HELD = new ConcurrentLinkedQueue<>();
+
+  private final Configuration settings;
+  private final Storage storage;
+  private final ContentEmbedder embedder;
+  private final RunOptions limits;
+  private final int width;
 
   @SuppressWarnings(
       "ThreadLocalUsage") // There is one instance for a model, as long as the process lives.
@@ -47,7 +65,7 @@ public final class Functions implements ImageFunctions {
     final String path;
     final Optional<Version> stamp;
     @Nullable Metadata metadata;
-    Encoder.@Nullable Input input;
+    ContentEmbedder.@Nullable Decoded input;
     float @Nullable [] vector;
 
     Reading(String path, Optional<Version> stamp) {
@@ -58,9 +76,13 @@ public final class Functions implements ImageFunctions {
 
   /** Checks the store, if the builder names one, and the model's weights, if they are given. */
   public Functions(ImgestBuilder builder, String weights) {
-    this.wiring = builder.wiring();
-    this.fit = Queries.fit(wiring);
-    VectorSpace space = fit.encoder().space();
+    this.settings = builder.configuration();
+    this.storage = settings.openStorage();
+    this.limits = new RunOptions(settings.values());
+    StoreModel.Loaded model = load(settings, storage, (owner, loaded) -> loaded);
+    this.width = model.width();
+    this.embedder = new ContentEmbedder(model.encoder(), crashGuard(), limits.maxPixels());
+    VectorSpace space = model.encoder().space();
     if (!weights.isEmpty() && !Fingerprint.sameWeights(weights, space.weights())) {
       throw new ImgestException(
           ErrorCode.SPACE_MISMATCH,
@@ -70,31 +92,75 @@ public final class Functions implements ImageFunctions {
   }
 
   /**
+   * Loads the model that fits the store, if one is named, and otherwise what the settings ask for.
+   */
+  private static <T> T load(
+      Configuration settings, Storage storage, BiFunction<StoreModel, StoreModel.Loaded, T> use) {
+    try (StoreLocation location = StoreLocations.parse(settings);
+        RowReader store =
+            settings.store() == null
+                ? null
+                : location.openForReading().orElseThrow(location::notFound)) {
+      StoreModel model = new StoreModel(settings, location.name(), storage);
+      return use.apply(model, model.load(Optional.ofNullable(store)));
+    }
+  }
+
+  /**
+   * Returns a guard in the first folder that no living process holds, and holds it for the life of
+   * this one. So a task manager that is started again finds the notes of the one that died.
+   */
+  private static CrashGuard crashGuard() {
+    Path root =
+        Path.of(
+            System.getProperty("java.io.tmpdir"),
+            "imgest-flink-" + System.getProperty("user.name"));
+    for (int slot = 0; ; slot++) {
+      try {
+        RunState held = RunState.locked(new StateFolder(root, "slot-" + slot), Shard.WHOLE);
+        HELD.add(held);
+        return new CrashGuard(held.folder());
+      } catch (ImgestException e) {
+        if (e.code() != ErrorCode.STORE_BUSY) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /**
    * Checks a store's vector space, and returns the parameters that make other machines fit it
    * without a login.
    */
   static JobParameters parametersFor(ImgestBuilder builder) {
-    Wiring wiring = builder.wiring();
-    try {
-      Queries.Fit fit = Queries.fit(wiring);
-      VectorSpace space = fit.encoder().space();
-      Settings fitting =
-          wiring
-              .settings()
-              .values()
-              .with(Setting.STORE, null)
-              .with(Setting.MODEL, space.model())
-              .with(Setting.DIM, fit.width())
-              .with(
-                  Setting.INSTRUCTION, space.instruction().isEmpty() ? null : space.instruction());
-      if (fit.hasTokenCap()) {
-        int cap = wiring.settings().asked().completedFrom(space).maxImageTokens();
-        fitting = fitting.with(Setting.MAX_IMAGE_TOKENS, cap);
-      }
-      return new JobParameters(fitting, space.weights());
-    } finally {
-      wiring.close();
+    Configuration settings = builder.configuration();
+    try (Storage storage = settings.openStorage()) {
+      return load(
+          settings,
+          storage,
+          (owner, loaded) -> {
+            try (owner) {
+              return parametersFor(settings, loaded);
+            }
+          });
     }
+  }
+
+  private static JobParameters parametersFor(Configuration settings, StoreModel.Loaded loaded) {
+    VectorSpace space = loaded.encoder().space();
+    Settings fitting =
+        settings
+            .values()
+            .with(Setting.STORE, null)
+            .with(Setting.MODEL, space.model())
+            .with(Setting.DIM, loaded.width())
+            .with(Setting.INSTRUCTION, space.instruction().isEmpty() ? null : space.instruction());
+    if (loaded.model().hasTokenCap()) {
+      fitting =
+          fitting.with(
+              Setting.MAX_IMAGE_TOKENS, settings.asked().completedFrom(space).maxImageTokens());
+    }
+    return new JobParameters(fitting, space.weights());
   }
 
   @Override
@@ -105,11 +171,11 @@ public final class Functions implements ImageFunctions {
   }
 
   private float @Nullable [] embed(Reading file, Consumer<String> outcomes) {
-    Encoder.Input input = file.input;
+    ContentEmbedder.Decoded input = file.input;
     if (input != null) {
       file.input = null;
       try {
-        file.vector = Vectors.padded(fit.encoder().embed(List.of(input)).get(0), fit.width());
+        file.vector = embedder.embed(List.of(input)).get(0).paddedTo(width).vector();
         outcomes.accept(EMBEDDED);
       } catch (ImgestException e) {
         file.metadata = null;
@@ -131,7 +197,7 @@ public final class Functions implements ImageFunctions {
     if (metadata == null) {
       return null;
     }
-    String key = wiring.settings().pathMap().toStored(Locations.text(locate(path)));
+    String key = settings.pathMap().toStored(Locations.text(locate(path)));
     return Stream.concat(Stream.of(key), MetadataColumn.ALL.stream().map(metadata::get)).toArray();
   }
 
@@ -152,13 +218,12 @@ public final class Functions implements ImageFunctions {
 
   /** A list from Windows may start with a BOM, and end its lines with a CR. */
   private Location locate(String path) {
-    return Locations.typed(
-        wiring.settings().pathMap().toLocal(path.replaceAll("^\\uFEFF|\\r$", "")));
+    return Locations.typed(settings.pathMap().toLocal(path.replaceAll("^\\uFEFF|\\r$", "")));
   }
 
   private Optional<Version> stamp(String path) {
     try {
-      return path.isBlank() ? Optional.empty() : wiring.storage().stamp(locate(path));
+      return path.isBlank() ? Optional.empty() : storage.stamp(locate(path));
     } catch (InvalidPathException e) {
       return Optional.empty();
     } catch (ImgestException e) {
@@ -176,12 +241,13 @@ public final class Functions implements ImageFunctions {
                 new ImgestException(
                     ErrorCode.SOURCE_UNAVAILABLE,
                     "there is no such file, or it may not be looked at"));
-    byte[] bytes = wiring.storage().read(locate(file.path), RunOptions.DEFAULT_MAX_FILE_BYTES);
-    Encoder encoder = fit.encoder();
-    DecodedImage image = ImageDecoder.decode(bytes, encoder::framing);
-    file.input = encoder.prepare(image.pixels());
-    file.metadata =
-        image.metadata(stamp, Sha256.PREFIX + Sha256.hex(bytes), encoder.space().model());
+    if (Media.hasParts(file.path)) {
+      throw new ImgestException(
+          ErrorCode.BAD_IMAGE, "it has several parts, and a function gives one vector");
+    }
+    byte[] bytes = storage.read(locate(file.path), limits.maxFileBytes());
+    file.input = embedder.decodeFirst(new Content(new Item(file.path, stamp, true), bytes));
+    file.metadata = file.input.row().metadata();
   }
 
   /**
@@ -194,12 +260,12 @@ public final class Functions implements ImageFunctions {
       last.remove();
       throw error;
     }
-    wiring.settings().listener().failed(path, error.getMessage());
+    settings.listener().failed(path, error.getMessage());
     outcomes.accept(FAILED);
   }
 
   @Override
   public float[] embedText(String text) {
-    return CarriedFailure.during(() -> Vectors.padded(fit.encoder().embedText(text), fit.width()));
+    return CarriedFailure.during(() -> Vectors.padded(embedder.encoder().embedText(text), width));
   }
 }

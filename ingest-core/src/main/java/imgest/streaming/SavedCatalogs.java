@@ -134,7 +134,9 @@ final class SavedCatalogs implements DorisCatalogs, AutoCloseable {
   @Override
   public Map<String, String> columns(List<String> table) {
     return description(table).columns().stream()
-        .collect(Collectors.toMap(TableDescription.Column::name, TableDescription.Column::type));
+        .collect(
+            Collectors.toMap(
+                TableDescription.TableColumn::name, TableDescription.TableColumn::type));
   }
 
   @Override

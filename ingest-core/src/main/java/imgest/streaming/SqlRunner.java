@@ -8,7 +8,6 @@ import imgest.api.ImgestException;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Wording;
 import imgest.bridge.FlinkEngine;
-import imgest.run.Wiring;
 import imgest.settings.Configuration;
 import java.net.URI;
 import java.util.ArrayList;
@@ -60,12 +59,12 @@ public final class SqlRunner {
   }
 
   public void run(List<Statement> statements) {
-    Wiring wiring = builder.get().wiring();
-    wiring.close();
-    try (SavedCatalogs catalogs = new SavedCatalogs(wiring.settings())) {
+    builder.get().open().close();
+    Configuration chosen = builder.get().configuration();
+    try (SavedCatalogs catalogs = new SavedCatalogs(chosen)) {
       explained("Starting Flink", catalogs, () -> engine.start(settings(), catalogs));
       for (Statement statement : statements) {
-        explained(statement.place(), catalogs, () -> run(statement, catalogs, wiring.settings()));
+        explained(statement.place(), catalogs, () -> run(statement, catalogs, chosen));
         if (setup.stopped().getAsBoolean()) {
           throw new ImgestException(
               ErrorCode.INTERRUPTED,

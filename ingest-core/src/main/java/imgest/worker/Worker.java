@@ -8,12 +8,16 @@ import imgest.api.RunOrigin;
 import imgest.api.RunReport;
 import imgest.export.ExportTarget;
 import imgest.model.Models;
+import imgest.row.Schema;
+import imgest.run.Ingester;
 import imgest.run.Ingestion;
-import imgest.run.Wiring;
+import imgest.run.RunTarget;
+import imgest.settings.Configuration;
 import imgest.source.FolderWatch;
 import imgest.source.Locations;
 import imgest.source.Roots;
 import imgest.source.Source;
+import imgest.source.Storage;
 import imgest.state.RunRecorder;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -40,7 +44,8 @@ public final class Worker implements AutoCloseable {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
   private static final Duration PATIENCE_AT_THE_END = Duration.ofSeconds(10);
 
-  private final Wiring wiring;
+  private final Configuration settings;
+  private final Ingester ingester;
   private final Plan plan;
   private final Ingestion ingestion;
   private final FolderWatch watch;
@@ -70,9 +75,9 @@ public final class Worker implements AutoCloseable {
 
   private record Job(Source source, RunOptions options, RunRecorder recorder) {}
 
-  public Worker(Wiring wiring, Plan plan) {
-    Ingestion.requireUsable(plan.roots(), plan.options());
-    Roots source = wiring.source(plan.roots(), plan.options());
+  public Worker(Configuration settings, Ingester ingester, Storage storage, Plan plan) {
+    Ingester.requireUsable(plan.roots(), plan.options());
+    Roots source = Roots.of(plan.roots(), plan.options(), settings.pathMap(), storage);
     if (!source.namedFiles().isEmpty()) {
       throw ImgestException.invalid("Cannot watch a single file. Give --watch its folder.");
     }
@@ -82,13 +87,14 @@ public final class Worker implements AutoCloseable {
         throw ImgestException.invalid(
             "Cannot export a worker's many runs to one file. Give --export a folder.");
       }
-      ExportTarget.of(export, ExportTarget.IfExists.REFUSE, wiring.storage());
+      ExportTarget.of(export, ExportTarget.IfExists.REFUSE, storage);
     }
     source.requireAccess();
-    this.wiring = wiring;
+    this.settings = settings;
+    this.ingester = ingester;
     this.plan = plan;
-    this.ingestion = new Ingestion(wiring, plan.options());
-    this.watch = new FolderWatch(source, plan.settle(), wiring.settings().listener());
+    this.ingestion = ingester.begin(plan.options(), Schema.NONE);
+    this.watch = new FolderWatch(source, plan.settle(), settings.listener());
   }
 
   public void start() {
@@ -167,7 +173,7 @@ public final class Worker implements AutoCloseable {
   private Duration step() {
     try {
       if (!prepared) {
-        ingestion.prepare();
+        ingestion.withTarget(RunTarget::prepare);
         prepared = true;
       }
       if (doubted.getAndSet(false)) {
@@ -190,13 +196,13 @@ public final class Worker implements AutoCloseable {
           isStopping()
               ? "The next start does the rest."
               : "Trying again in " + wait.toSeconds() + " s.";
-      wiring.settings().listener().warning(e.getMessage() + " " + next);
+      settings.listener().warning(e.getMessage() + " " + next);
       return wait;
     }
   }
 
   private boolean isAnAbsentServer(ImgestException error) {
-    String model = wiring.settings().model();
+    String model = settings.model();
     return error.code() == ErrorCode.STORE_UNAVAILABLE
         || (error.code() == ErrorCode.MODEL_UNAVAILABLE
             && model != null
@@ -210,9 +216,9 @@ public final class Worker implements AutoCloseable {
 
   private void checkStore() {
     if (ingestion.lostItsStore()) {
-      wiring.settings().listener().warning("The store was dropped or made anew. Filling it again.");
+      settings.listener().warning("The store was dropped or made anew. Filling it again.");
       nextScan = System.nanoTime();
-      ingestion.prepare();
+      ingestion.withTarget(RunTarget::prepare);
     }
   }
 
@@ -239,7 +245,7 @@ public final class Worker implements AutoCloseable {
   }
 
   private Job job(Source source, List<Location> roots, RunOptions options) {
-    return new Job(source, options, wiring.recorder(roots, options));
+    return new Job(source, options, ingester.recorder(roots, options));
   }
 
   private RunOptions options(String origin, String trigger) {
@@ -270,7 +276,7 @@ public final class Worker implements AutoCloseable {
       history.scanned(report);
     }
     if (news) {
-      report.warnings().forEach(wiring.settings().listener()::warning);
+      report.warnings().forEach(settings.listener()::warning);
       plan.finished().accept(report);
     }
   }

@@ -7,11 +7,10 @@ import imgest.Imgest;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
-import imgest.api.MetadataColumn;
-import imgest.api.StoreInfo;
 import imgest.export.Export;
 import imgest.export.ExportTarget;
 import imgest.export.ReportFile;
+import imgest.row.Schema;
 import imgest.source.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -75,7 +74,7 @@ final class ExportOperator implements Operator {
                   ErrorCode.INTERRUPTED, "The export was stopped. Run it again.");
             }
             if (!batch.isEmpty()) {
-              imgest.rows().of(batch).forEach(export::write);
+              imgest.storedRows().ofItems(batch).forEach(export::write);
             }
             batch.clear();
           };
@@ -98,9 +97,8 @@ final class ExportOperator implements Operator {
   /** An ingest of nothing makes no store, and the next step of a job still expects an export. */
   private static Export open(ExportTarget target, Imgest imgest, JsonNode report) {
     if (report.path("scanned").asLong() == 0) {
-      return target.open(0, MetadataColumn.ALL);
+      return target.open(0, Schema.STANDARD);
     }
-    StoreInfo store = imgest.rows().info();
-    return target.open(store.dimension(), store.columns());
+    return target.open(imgest.storedRows().info().dimension(), imgest.storedRows().schema());
   }
 }

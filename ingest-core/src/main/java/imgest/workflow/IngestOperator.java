@@ -120,7 +120,7 @@ final class IngestOperator implements Operator {
           NAME,
           Map.of("store", store, "report", summary),
           lines -> listing.forEachPath(path -> lines.accept(Map.of("path", path))));
-      long written = report.count(Count.EMBEDDED) + report.count(Count.REUSED);
+      long written = report.count(Count.ROWS);
       return new Result(
           Map.of("store", name, "run_id", report.runId(), "rows", written),
           "wrote %s rows to %s".formatted(written, name));

@@ -4,7 +4,6 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.RunOptions;
-import imgest.media.picture.ImageDecoder;
 import imgest.row.Item;
 import imgest.source.FileFilter;
 import imgest.source.Locations;
@@ -34,8 +33,8 @@ final class LoaderOperator implements Operator {
   public List<Parameter> parameters() {
     return List.of(
         Parameter.required("data_path"),
-        Parameter.checked("include", glob -> filter(new RunOptions().include(glob))),
-        Parameter.checked("exclude", glob -> filter(new RunOptions().exclude(glob))));
+        Parameter.checked("include", FileFilter::requireGlob),
+        Parameter.checked("exclude", FileFilter::requireGlob));
   }
 
   @Override
@@ -53,17 +52,12 @@ final class LoaderOperator implements Operator {
     head.put("data_path", Locations.text(root));
     AtomicLong files = new AtomicLong();
     try (Storage storage = host.builder().storage()) {
-      Source source =
-          Roots.of(List.of(root), options, PathMap.NONE, filter(options), storage).existing();
+      Source source = Roots.of(List.of(root), options, PathMap.NONE, storage).existing();
       Manifest.write(output, NAME, head, lines -> files.set(list(source, lines)));
     }
     return new Result(
         Map.of("files", files.get()),
         "found %s images under %s".formatted(files.get(), Locations.text(root)));
-  }
-
-  private static FileFilter filter(RunOptions options) {
-    return new FileFilter(options, ImageDecoder::looksLikeImage);
   }
 
   private static long list(Source source, Consumer<Map<String, ?>> lines) {
@@ -74,9 +68,9 @@ final class LoaderOperator implements Operator {
             @Override
             public void image(Item file) {
               Map<String, Object> line = new LinkedHashMap<>();
-              line.put("path", file.path());
-              line.put("file_size", file.stamp().size());
-              line.put("file_mtime_ms", file.stamp().modifiedMillis());
+              line.put("path", file.key());
+              line.put("file_size", file.version().size());
+              line.put("file_mtime_ms", file.version().modifiedMillis());
               lines.accept(line);
               files.incrementAndGet();
             }

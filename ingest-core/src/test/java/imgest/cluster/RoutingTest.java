@@ -2,10 +2,7 @@ package imgest.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import imgest.api.Metadata;
-import imgest.api.StoredImage;
-import imgest.store.VectorStore;
-import java.lang.reflect.Proxy;
+import imgest.row.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -34,19 +31,8 @@ class RoutingTest {
               .toList();
       List<String> keys =
           Stream.concat(distinct.stream(), distinct.stream().limit(10))
-              .sorted(Routing.UTF8_ORDER)
+              .sorted(KeyRange.ORDER)
               .toList();
-      VectorStore store =
-          (VectorStore)
-              Proxy.newProxyInstance(
-                  getClass().getClassLoader(),
-                  new Class<?>[] {VectorStore.class},
-                  (proxy, page, from) ->
-                      keys.stream()
-                          .filter(key -> Routing.UTF8_ORDER.compare(key, (String) from[0]) > 0)
-                          .limit((Integer) from[1])
-                          .map(key -> new StoredImage(key, Metadata.NONE))
-                          .toList());
       Routing routing =
           Routing.byRange(
               1 + random.nextInt(6),
@@ -55,16 +41,18 @@ class RoutingTest {
 
       List<String> read = new ArrayList<>();
       for (int range = 0; range < routing.partitions(); range++) {
-        int own = range;
-        routing.forEachRow(
-            store,
-            range,
-            prefix,
-            2 + random.nextInt(4),
-            row -> {
-              assertThat(routing.partitionOf(row.path())).isEqualTo(own);
-              read.add(row.path());
-            });
+        KeyRange own =
+            routing
+                .range(range)
+                .overlap(KeyRange.startingWith(prefix))
+                .orElse(new KeyRange("", ""));
+        for (String key : keys) {
+          if (KeyRange.ORDER.compare(key, own.from()) >= 0
+              && KeyRange.ORDER.compare(key, own.before()) < 0) {
+            assertThat(routing.partitionOf(key)).isEqualTo(range);
+            read.add(key);
+          }
+        }
       }
       assertThat(read).isEqualTo(keys.stream().filter(key -> key.startsWith(prefix)).toList());
     }

@@ -3,8 +3,9 @@ package imgest.embed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import imgest.api.Cursor;
 import imgest.media.Framing;
-import imgest.plan.Task;
+import imgest.media.Part;
 import imgest.row.Item;
 import imgest.row.Version;
 import imgest.run.PipelineTest;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -29,22 +31,26 @@ class CrashGuardTest {
 
   private static Content picture(int colour) {
     return new Content(
-        new Task(new Item("/a.png", new Version(1, 1), true), false),
-        PipelineTest.png(colour),
-        () -> {});
+        new Item("/a.png", new Version(1, 1), true), PipelineTest.png(colour), () -> {});
   }
 
   private static void decode(CrashGuard guard, Content content) {
-    try (CrashGuard.Post post = guard.newPost()) {
-      post.decode(content, (width, height) -> TINY, 100);
+    decode(guard, content, (width, height) -> TINY);
+  }
+
+  private static void decode(
+      CrashGuard guard, Content content, BiFunction<Integer, Integer, Framing> framer) {
+    try (Cursor<Part> parts = guard.parts(content, framer, 100)) {
+      assertThat(parts.iterator().next().picture().width()).isOne();
     }
   }
 
   /** Keeps the state folder as it is in the middle of a decode. */
   @BeforeEach
   void dieWhileDecoding() {
-    try (CrashGuard.Post post = new CrashGuard(running, SEGFAULT).newPost()) {
-      post.decode(
+    try (CrashGuard guard = new CrashGuard(running, SEGFAULT)) {
+      decode(
+          guard,
           picture(1),
           (width, height) -> {
             try {
@@ -53,8 +59,7 @@ class CrashGuardTest {
               throw new UncheckedIOException(e);
             }
             return TINY;
-          },
-          100);
+          });
     }
     assertThat(running).isEmptyDirectory();
   }
@@ -69,7 +74,9 @@ class CrashGuardTest {
 
   @Test
   void aFileThatWasOnlyThereAtAKillIsCleared() {
-    decode(new CrashGuard(afterCrash, DecodeTrial.inAnotherJvm()), picture(1));
+    try (CrashGuard guard = new CrashGuard(afterCrash)) {
+      decode(guard, picture(1));
+    }
 
     assertThat(afterCrash).isEmptyDirectory();
   }

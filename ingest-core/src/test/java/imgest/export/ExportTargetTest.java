@@ -9,12 +9,12 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
-import imgest.api.Metadata;
 import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.row.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.assertj.core.api.AbstractStringAssert;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExportTargetTest {
-  private static final Row ROW = new Row("/a.jpg", new float[] {1, 0}, Metadata.NONE);
+  private static final Row ROW = new Row("/a.jpg", new float[] {1, 0}, Values.NONE);
   private static final String FIRST_PART = "part-00000.parquet";
 
   @TempDir Path folder;
@@ -43,7 +43,7 @@ class ExportTargetTest {
   void aFailedWriteDiscardsTheExportAndKeepsTheOldFile() throws IOException {
     Path path = Files.writeString(folder.resolve("x.csv"), "old");
     try (Export export = started(ExportTarget.of(path, REPLACE))) {
-      assertRefused(() -> export.write(new Row("/b.jpg", new float[3], Metadata.NONE)))
+      assertRefused(() -> export.write(new Row("/b.jpg", new float[3], Values.NONE)))
           .contains("/b.jpg", "3 values instead of 2");
       assertThatIllegalStateException().isThrownBy(export::commit);
     }
@@ -117,7 +117,7 @@ class ExportTargetTest {
   }
 
   private static Export started(ExportTarget target) {
-    Export export = target.open(2, List.of());
+    Export export = target.open(2, Schema.NONE);
     export.write(ROW);
     return export;
   }

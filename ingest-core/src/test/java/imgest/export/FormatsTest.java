@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.api.Location;
 import imgest.api.Metadata;
-import imgest.api.MetadataColumn;
 import imgest.export.ExportTarget.IfExists;
 import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.row.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -36,8 +37,8 @@ class FormatsTest {
       new Metadata(5_000_000_000L, 2L, "sha256:ab", 640, 480, "jpeg", TAKEN, "tiny");
   private static final List<Row> ROWS =
       List.of(
-          new Row(AWKWARD, VECTOR, METADATA),
-          new Row("/plain.png", new float[] {1, 0, 0}, Metadata.NONE));
+          new Row(AWKWARD, VECTOR, Values.of(METADATA)),
+          new Row("/plain.png", new float[] {1, 0, 0}, Values.NONE));
 
   @TempDir Path folder;
 
@@ -73,13 +74,13 @@ class FormatsTest {
     Random random = new Random(1);
     float[] vector = new float[4096];
     try (Export export =
-        Export.start(new FolderDestination(parts, IfExists.REFUSE, 40 << 20), 4096, List.of())) {
+        Export.start(new FolderDestination(parts, IfExists.REFUSE, 40 << 20), 4096, Schema.NONE)) {
       for (int row = 0; row < 3000; row++) {
         for (int i = 0; i < vector.length; i++) {
           vector[i] = random.nextFloat();
         }
         vector[4095] = row;
-        export.write(new Row(String.valueOf(row), vector, Metadata.NONE));
+        export.write(new Row(String.valueOf(row), vector, Values.NONE));
       }
       export.commit();
     }
@@ -122,7 +123,8 @@ class FormatsTest {
   @ValueSource(strings = {"=1+1", "+1", "-1", "@A1", "\tx", "\rx"})
   void csvNeutralisesFormulasInTextButNotNumbers(String text) throws IOException {
     Metadata metadata = new Metadata(null, -5L, null, null, null, null, null, text);
-    CSVRecord record = readCsv(export("x.csv", List.of(new Row(text, VECTOR, metadata)))).get(0);
+    CSVRecord record =
+        readCsv(export("x.csv", List.of(new Row(text, VECTOR, Values.of(metadata))))).get(0);
     assertThat(record.get("images")).isEqualTo("'" + text);
     assertThat(record.get("embedding_model")).isEqualTo("'" + text);
     assertThat(record.get("file_mtime_ms")).isEqualTo("-5");
@@ -154,7 +156,7 @@ class FormatsTest {
 
   private Path export(String name, List<Row> rows) {
     try (Export export =
-        ExportTarget.of(folder.resolve(name), IfExists.REFUSE).open(3, MetadataColumn.ALL)) {
+        ExportTarget.of(folder.resolve(name), IfExists.REFUSE).open(3, Schema.STANDARD)) {
       rows.forEach(export::write);
       assertThat(export.rows()).isEqualTo(rows.size());
       return ((Location.Local) export.commit()).path();

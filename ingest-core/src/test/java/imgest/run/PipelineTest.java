@@ -6,29 +6,31 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
-import imgest.api.Metadata;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.api.S3Options;
 import imgest.api.Shard;
-import imgest.api.StoredImage;
 import imgest.api.VectorSpace;
 import imgest.embed.Cores;
-import imgest.embed.Destination;
 import imgest.media.Framing;
 import imgest.media.Pixels;
 import imgest.model.Encoder;
+import imgest.plan.RunContext;
 import imgest.row.Item;
 import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.row.Values;
 import imgest.row.Vectors;
 import imgest.row.Version;
 import imgest.source.Source;
 import imgest.source.Storage;
-import imgest.state.RunRecorder;
 import imgest.state.RunState;
 import imgest.state.StateFolder;
-import imgest.store.VectorStore;
+import imgest.state.Tally;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
+import imgest.store.WritableStore;
 import imgest.store.lucene.LuceneLocation;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
@@ -60,11 +62,11 @@ public class PipelineTest {
   private boolean folderUnreadable;
   private String vanished;
   private Predicate<String> isGone = path -> false;
-  private VectorStore store;
+  private WritableStore store;
 
   @BeforeEach
   void createStore() {
-    store = new LuceneLocation(folder).create(new CountingEncoder().space(), 2);
+    store = new LuceneLocation(folder).create(new CountingEncoder().space(), 2, Schema.NONE);
   }
 
   @AfterEach
@@ -75,20 +77,15 @@ public class PipelineTest {
   }
 
   private RunReport run(RunOptions options) {
-    Destination destination =
-        new Destination() {
+    StoreDestination destination =
+        new StoreDestination() {
           @Override
-          public Storage storage() {
-            return new Storage(new S3Options(), Map.of());
-          }
-
-          @Override
-          public Optional<VectorStore> existing() {
+          public Optional<RowReader> existing() {
             return Optional.of(store);
           }
 
           @Override
-          public VectorStore writable() {
+          public WritableStore sink() {
             return store;
           }
 
@@ -98,16 +95,12 @@ public class PipelineTest {
           }
         };
     try (RunState state = RunState.locked(new StateFolder(folder, "store"), Shard.WHOLE)) {
-      state.load(destination.existing());
-      return new Pipeline(
-              new MadeUpFiles(),
-              destination,
-              state,
-              options,
-              new Cores(3),
-              Listener.SILENT,
-              RunRecorder.unrecorded())
-          .run();
+      state.load(true);
+      RunContext run =
+          new RunContext(new MadeUpFiles(), options, state, new Tally(), Listener.SILENT);
+      RunExport export =
+          new RunExport(options, "run", new Storage(new S3Options(), Map.of()), Schema.NONE);
+      return new Pipeline(run, destination, export).run(new Cores(3));
     }
   }
 
@@ -147,12 +140,12 @@ public class PipelineTest {
   @Test
   @org.junit.jupiter.api.Timeout(60)
   void rowsAreFlushedByAgeWhileNoMoreArrive() {
-    VectorStore real = store;
+    WritableStore real = store;
     store =
-        (VectorStore)
+        (WritableStore)
             java.lang.reflect.Proxy.newProxyInstance(
                 getClass().getClassLoader(),
-                new Class<?>[] {VectorStore.class},
+                new Class<?>[] {WritableStore.class},
                 (proxy, method, arguments) ->
                     method.getName().equals("flushInterval")
                         ? Duration.ofMillis(50)
@@ -184,7 +177,8 @@ public class PipelineTest {
 
   @Test
   void anIncompleteScanFailsTheRunAndCallsNothingMissing() {
-    store.upsert(List.of(new Row("/in/locked/x.png", new float[] {1, 0}, Metadata.NONE)));
+    store.replace(
+        "/in/locked/x.png", List.of(new Row("/in/locked/x.png", new float[] {1, 0}, Values.NONE)));
     store.flush();
     folderUnreadable = true;
     RunReport report = run(new RunOptions());
@@ -215,7 +209,8 @@ public class PipelineTest {
   @Test
   void pruningLooksOnceMoreAtEachFileAndAtTheVolume() {
     Stream.of("/in/back.png", "/in/gone.png")
-        .forEach(path -> store.upsert(List.of(new Row(path, new float[] {1, 0}, Metadata.NONE))));
+        .forEach(
+            path -> store.replace(path, List.of(new Row(path, new float[] {1, 0}, Values.NONE))));
     store.flush();
 
     isGone = path -> true;
@@ -225,8 +220,8 @@ public class PipelineTest {
 
     isGone = "/in/gone.png"::equals;
     assertThat(run(new RunOptions().prune(true)).count(Count.DELETED)).isOne();
-    assertThat(store.imagesAt(List.of("/in/back.png", "/in/gone.png")))
-        .extracting(StoredImage::path)
+    assertThat(store.find(List.of("/in/back.png", "/in/gone.png"), Detail.VERSION))
+        .extracting(Row::key)
         .containsExactly("/in/back.png");
   }
 

@@ -101,7 +101,7 @@ class FileCallsTest {
             new Source.Visitor() {
               @Override
               public void image(Item file) {
-                heard.add(Path.of(file.path()).getFileName().toString());
+                heard.add(Path.of(file.key()).getFileName().toString());
               }
 
               @Override

@@ -45,7 +45,7 @@ class FolderNamesTest {
         new Source.Visitor() {
           @Override
           public void image(Item file) {
-            names.add(home.relativize(Path.of(file.path())).toString());
+            names.add(home.relativize(Path.of(file.key())).toString());
           }
 
           @Override

@@ -50,7 +50,7 @@ class FolderSourceTest {
         new Source.Visitor() {
           @Override
           public void image(Item file) {
-            assertThat(source.covers(file.path())).isTrue();
+            assertThat(source.covers(file.key())).isTrue();
             found.add(file);
           }
 
@@ -87,7 +87,7 @@ class FolderSourceTest {
                 new FileFilter(options, start -> false),
                 CALLS))
         .stream()
-        .map(file -> root.relativize(Path.of(file.path())).toString())
+        .map(file -> root.relativize(Path.of(file.key())).toString())
         .sorted()
         .toList();
   }
@@ -146,7 +146,7 @@ class FolderSourceTest {
     assertThat(source.roots()).containsExactly(root + "/", "/Volumes/y/");
     assertThat(scan(source))
         .contains(new Item("/Volumes/y/c.Png", new Version(10, 1234), true))
-        .anyMatch(file -> file.path().startsWith(root + "/2024-old/"));
+        .anyMatch(file -> file.key().startsWith(root + "/2024-old/"));
     assertThat(source.read("/Volumes/y/c.Png", 100)).asString().isEqualTo("2024/c.Png");
   }
 

@@ -1,15 +1,16 @@
 package imgest.testkit;
 
 import imgest.api.Listener;
-import imgest.api.Metadata;
+import imgest.api.MetadataColumn;
 import imgest.api.VectorSpace;
 import imgest.io.Sha256;
 import imgest.model.Models;
-import imgest.row.Item;
 import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.row.Values;
 import imgest.row.Vectors;
 import imgest.row.Version;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
 import imgest.store.lucene.LuceneLocation;
 import java.io.File;
 import java.io.IOException;
@@ -29,10 +30,10 @@ public final class FillStore {
   private static final int DIRECTIONS = 24;
 
   private final Random random = new Random(1);
-  private final VectorStore store;
+  private final WritableStore store;
   private final float[][] directions;
 
-  private FillStore(VectorStore store) {
+  private FillStore(WritableStore store) {
     this.store = store;
     this.directions = new float[DIRECTIONS][store.info().dimension()];
     for (float[] direction : directions) {
@@ -44,8 +45,8 @@ public final class FillStore {
 
   public static void main(String[] arguments) throws IOException {
     VectorSpace space = new Models(System.getenv(), Listener.SILENT).resolve(arguments[1]).space();
-    try (VectorStore store =
-        new LuceneLocation(Path.of(arguments[0])).create(space, space.dimension())) {
+    try (WritableStore store =
+        new LuceneLocation(Path.of(arguments[0])).create(space, space.dimension(), Schema.NONE)) {
       FillStore filler = new FillStore(store);
       if (arguments[2].matches("\\d+")) {
         IntStream.range(0, Integer.parseInt(arguments[2]))
@@ -71,8 +72,10 @@ public final class FillStore {
         vector[i] += share * directions[d][i];
       }
     }
-    Metadata metadata =
-        new Item(path, stamp, true).describe(Metadata.FILLER, Sha256.PREFIX + Sha256.hex(path));
-    store.upsert(List.of(new Row(path, Vectors.normalised(vector), metadata)));
+    Values metadata =
+        Values.filler(Schema.STANDARD)
+            .with(stamp.columns())
+            .with(MetadataColumn.CONTENT_HASH, Sha256.PREFIX + Sha256.hex(path));
+    TestRows.put(store, List.of(new Row(path, Vectors.normalised(vector), metadata)));
   }
 }

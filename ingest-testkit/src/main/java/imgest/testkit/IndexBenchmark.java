@@ -1,9 +1,10 @@
 package imgest.testkit;
 
-import imgest.api.Metadata;
 import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.row.Values;
 import imgest.row.Vectors;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
 import imgest.store.lucene.LuceneLocation;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,10 +43,11 @@ public final class IndexBenchmark {
                 i ->
                     random.nextDouble() < share ? copy(placeholders.get(i % 3), cosine) : picture())
             .toList();
-    try (VectorStore store = new LuceneLocation(folder).create(TestRows.space(WIDTH), WIDTH)) {
+    try (WritableStore store =
+        new LuceneLocation(folder).create(TestRows.space(WIDTH), WIDTH, Schema.NONE)) {
       long start = System.nanoTime();
       for (int i = 0; i < count; i++) {
-        store.upsert(List.of(new Row("/" + i, rows.get(i), Metadata.NONE)));
+        TestRows.put(store, List.of(new Row("/" + i, rows.get(i), Values.NONE)));
       }
       store.flush();
       double seconds = (System.nanoTime() - start) / 1e9;
@@ -60,10 +62,15 @@ public final class IndexBenchmark {
                 .sorted()
                 .toArray()[count - 10];
         start = System.nanoTime();
-        found += store.search(query, 10).stream().filter(hit -> hit.score() > tenth - 1e-6).count();
+        found +=
+            TestRows.search(store, query, 10).stream()
+                .filter(hit -> hit.score() > tenth - 1e-6)
+                .count();
         searching += System.nanoTime() - start;
         foundItself +=
-            store.search(rows.get(random.nextInt(count)), 1).get(0).score() > 0.99999 ? 1 : 0;
+            TestRows.search(store, rows.get(random.nextInt(count)), 1).get(0).score() > 0.99999
+                ? 1
+                : 0;
       }
       System.out.printf(
           "%.0f rows/s, %.1f ms a search, recall@10 %.3f, %d of %d find themselves%n",

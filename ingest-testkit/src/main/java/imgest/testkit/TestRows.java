@@ -1,10 +1,16 @@
 package imgest.testkit;
 
 import imgest.api.Cursor;
+import imgest.api.Hit;
 import imgest.api.Metadata;
 import imgest.api.VectorSpace;
+import imgest.row.Filter;
+import imgest.row.KeyRange;
 import imgest.row.Row;
+import imgest.row.Values;
 import imgest.row.Vectors;
+import imgest.store.RowReader;
+import imgest.store.RowSink;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,12 +62,40 @@ public final class TestRows {
             "jpeg",
             seed % 2 == 0 ? LocalDateTime.of(2024, 5, 17, 23, 30, 0) : null,
             "test");
-    return new Row(path, unitVector(seed, dimension), metadata);
+    return new Row(path, unitVector(seed, dimension), Values.of(metadata));
   }
 
   /** Returns rows for {@code /p/0.jpg} and on, each seeded with its number. */
   public static List<Row> rows(int count, int dimension) {
     return IntStream.range(0, count).mapToObj(i -> row("/p/" + i + ".jpg", i, dimension)).toList();
+  }
+
+  /** Writes rows that each stand for a whole item. */
+  public static void put(RowSink store, List<Row> rows) {
+    rows.forEach(row -> store.replace(row.key(), List.of(row)));
+  }
+
+  /** Reads the rows whose key has this prefix. */
+  public static List<Row> under(RowReader store, String prefix) {
+    return drain(store.scan(KeyRange.startingWith(prefix), RowReader.Detail.VECTOR));
+  }
+
+  public static List<Hit> search(RowReader store, float[] query, int k) {
+    return search(store, query, k, KeyRange.ALL);
+  }
+
+  /** Searches, and gives each match as a hit whose path is its key. */
+  public static List<Hit> search(RowReader store, float[] query, int k, Filter filter) {
+    return store.search(new RowReader.Query(query, k, filter, false)).stream()
+        .map(
+            match ->
+                new Hit(
+                    match.row().key(),
+                    match.score(),
+                    match.row().metadata(),
+                    match.row().key(),
+                    match.row().columns().carried()))
+        .toList();
   }
 
   /** Reads the cursor to its end, and closes it. */

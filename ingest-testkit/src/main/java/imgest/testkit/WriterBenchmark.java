@@ -2,12 +2,13 @@ package imgest.testkit;
 
 import imgest.api.DorisOptions;
 import imgest.api.Listener;
-import imgest.api.Metadata;
 import imgest.api.VectorSpace;
 import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.row.Values;
 import imgest.row.Vectors;
 import imgest.store.StoreLocation;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
 import imgest.store.doris.DorisAddress;
 import imgest.store.doris.DorisClient;
 import imgest.store.doris.DorisLocation;
@@ -45,12 +46,13 @@ public final class WriterBenchmark {
       DorisClient client =
           new DorisClient(address.cluster(), new Password(""), options, Listener.SILENT);
       try (StoreLocation location = new DorisLocation(address, client, pending);
-          VectorStore store =
-              location.create(new VectorSpace("random", "none", "none", "", WIDTH), WIDTH)) {
-        store.upsert(batch);
+          WritableStore store =
+              location.create(
+                  new VectorSpace("random", "none", "none", "", WIDTH), WIDTH, Schema.NONE)) {
+        TestRows.put(store, batch);
         long start = System.nanoTime();
         for (int i = 0; i < batches; i++) {
-          store.upsert(batch);
+          TestRows.put(store, batch);
         }
         store.flush();
         System.out.println((System.nanoTime() - start) / 1e9);
@@ -65,6 +67,8 @@ public final class WriterBenchmark {
       vector[i] = (float) random.nextGaussian();
     }
     return new Row(
-        "/volume/photos/" + number + ".jpg", Vectors.normalised(vector), Metadata.FILLER);
+        "/volume/photos/" + number + ".jpg",
+        Vectors.normalised(vector),
+        Values.filler(Schema.STANDARD));
   }
 }

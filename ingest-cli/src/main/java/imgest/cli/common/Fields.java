@@ -1,7 +1,10 @@
 package imgest.cli.common;
 
+import imgest.api.Hit;
 import imgest.api.Metadata;
-import imgest.api.MetadataColumn;
+import imgest.api.StoredImage;
+import imgest.row.Schema;
+import imgest.row.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +21,35 @@ public final class Fields {
     return fields;
   }
 
-  /** Adds every optional column, as null where the row has no value. */
-  public static Map<String, @Nullable Object> with(
-      Map<String, @Nullable Object> fields, Metadata metadata) {
-    for (MetadataColumn column : MetadataColumn.ALL) {
-      Object value = metadata.get(column);
-      fields.put(
-          column.columnName(),
-          value == null || value instanceof Number ? value : column.format(value));
+  /** Returns the fields of a row. Its own come after the path, and before the columns. */
+  public static Map<String, @Nullable Object> ofRow(
+      String path,
+      String key,
+      Metadata metadata,
+      Map<String, Object> columns,
+      @Nullable Object... own) {
+    Map<String, @Nullable Object> fields = of("path", path);
+    fields.putAll(of(own));
+    Values standard = Values.of(metadata);
+    Schema.STANDARD.columns().forEach(column -> fields.put(column.name(), standard.plain(column)));
+    if (!key.equals(path)) {
+      fields.put("key", key);
+    }
+    if (!columns.isEmpty()) {
+      Values carried = new Values(columns);
+      Map<String, @Nullable Object> plain = new LinkedHashMap<>();
+      carried.schema().columns().forEach(column -> plain.put(column.name(), carried.plain(column)));
+      fields.put("columns", plain);
     }
     return fields;
+  }
+
+  public static Map<String, @Nullable Object> ofRow(StoredImage row) {
+    return ofRow(row.path(), row.key(), row.metadata(), row.columns());
+  }
+
+  public static Map<String, @Nullable Object> ofHit(Hit hit) {
+    return ofRow(
+        hit.path(), hit.key(), hit.metadata(), hit.columns(), "score", (float) hit.score());
   }
 }

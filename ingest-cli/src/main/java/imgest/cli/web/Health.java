@@ -81,10 +81,10 @@ final class Health implements AutoCloseable {
   private @Nullable ImgestException probe() {
     probing = Instant.now();
     try {
-      if (imgest.rows().refresh() && worker != null) {
+      if (imgest.storedRows().refresh() && worker != null) {
         worker.doubtStore();
       }
-      imgest.rows().page("", 1);
+      imgest.storedRows().page("", 1);
       storeFault = null;
     } catch (ImgestException e) {
       // A worker says so itself, or is about to make the store.
@@ -111,7 +111,7 @@ final class Health implements AutoCloseable {
   }
 
   private void loadModel() {
-    StoreInfo store = imgest.rows().info();
+    StoreInfo store = imgest.storedRows().info();
     Model loaded = model;
     boolean due = loaded != null && loaded.problem() != null && nextTry.isBefore(Instant.now());
     if (loaded == null || !loaded.store().equals(store) || due) {

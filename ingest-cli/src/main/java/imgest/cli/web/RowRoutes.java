@@ -4,9 +4,9 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import imgest.api.ImgestException;
 import imgest.api.StoredImage;
+import imgest.api.StoredRow;
 import imgest.cli.common.Fields;
 import imgest.dataset.StoredRows;
-import imgest.row.Row;
 import io.javalin.http.Context;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,32 +49,28 @@ final class RowRoutes {
     List<StoredImage> page = found.stream().limit(limit).toList();
     Map<String, float[]> starts = new HashMap<>();
     if (values > 0) {
-      for (Row row : rows.of(page.stream().map(StoredImage::path).toList())) {
-        starts.put(
-            rows.localPath(row),
-            Arrays.copyOf(row.vector(), Math.min(values, row.vector().length)));
+      for (StoredRow row : rows.find(page.stream().map(StoredImage::key).toList())) {
+        starts.put(row.key(), Arrays.copyOf(row.vector(), Math.min(values, row.vector().length)));
       }
     }
     List<Map<String, @Nullable Object>> listed = new ArrayList<>();
     for (StoredImage row : page) {
-      Map<String, @Nullable Object> fields =
-          Fields.with(Fields.of("path", row.path()), row.metadata());
+      Map<String, @Nullable Object> fields = Fields.ofRow(row);
       if (values > 0) {
-        fields.put("embedding_start", starts.getOrDefault(row.path(), new float[0]));
+        fields.put("embedding_start", starts.getOrDefault(row.key(), new float[0]));
       }
       listed.add(fields);
     }
     request.json(
-        Fields.of(
-            "rows", listed, "next", found.size() > limit ? page.get(limit - 1).path() : null));
+        Fields.of("rows", listed, "next", found.size() > limit ? page.get(limit - 1).key() : null));
   }
 
   void one(Context request) {
     String path = new Question(request, "path").required("path");
-    Row row = rows.of(List.of(path)).stream().findFirst().orElseThrow(Refusal::noRow);
+    StoredRow row = rows.find(List.of(path)).stream().findFirst().orElseThrow(Refusal::noRow);
     request.json(
-        Fields.with(
-            Fields.of("path", rows.localPath(row), "embedding", row.vector()), row.metadata()));
+        Fields.ofRow(
+            row.path(), row.key(), row.metadata(), row.columns(), "embedding", row.vector()));
   }
 
   void thumbnail(Context request) {

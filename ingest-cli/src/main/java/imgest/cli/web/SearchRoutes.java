@@ -53,11 +53,7 @@ final class SearchRoutes {
     question.cosine("min_score").ifPresent(options::minScore);
     List<Map<String, @Nullable Object>> hits =
         imgest.search(query(question, "text", "path", "vector"), k, options).stream()
-            .map(
-                hit ->
-                    Fields.with(
-                        Fields.of("path", hit.path(), "score", (float) hit.score()),
-                        hit.metadata()))
+            .map(Fields::ofHit)
             .toList();
     request.json(Map.of("hits", hits));
   }
@@ -76,7 +72,7 @@ final class SearchRoutes {
       return text(question.required("text"));
     }
     if (question.has("path")) {
-      return imgest.rows().of(List.of(question.required("path"))).stream()
+      return imgest.storedRows().find(List.of(question.required("path"))).stream()
           .findFirst()
           .orElseThrow(Refusal::noRow)
           .vector();
@@ -90,7 +86,7 @@ final class SearchRoutes {
     if (words.isBlank()) {
       throw Refusal.invalid("The text is empty. Give some words.");
     }
-    Text key = new Text(words, imgest.rows().info());
+    Text key = new Text(words, imgest.storedRows().info());
     float[] vector = texts.getIfPresent(key);
     if (vector == null) {
       vector = model.take(() -> imgest.query(words));

@@ -113,7 +113,7 @@ public final class WebServer implements AutoCloseable {
 
   private void route(RoutesConfig routes, Imgest imgest, RunRoutes runs) {
     SearchRoutes searches = new SearchRoutes(imgest);
-    RowRoutes rows = new RowRoutes(imgest.rows());
+    RowRoutes rows = new RowRoutes(imgest.storedRows());
     guarded(routes, HandlerType.GET, "/api/search", ofStore(searches::search));
     guarded(routes, HandlerType.POST, "/api/search", ofStore(searches::search));
     guarded(routes, HandlerType.POST, "/api/embed", admission.limited(searches::embed));

@@ -1,8 +1,8 @@
 package imgest.store.doris;
 
-import imgest.api.MetadataColumn;
+import imgest.row.Column;
 import imgest.row.Row;
-import imgest.store.doris.TableDescription.Column;
+import imgest.store.doris.TableDescription.TableColumn;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +23,7 @@ record ArrowRows(Table table) implements LoadBody {
 
   /** Returns why Arrow would fail on this table, or store garbage in it. */
   static Optional<String> obstacle(Table table) {
-    for (Column column : table.ownColumns()) {
+    for (TableColumn column : table.ownColumns()) {
       if (!EXACT_TYPES.matcher(column.type()).matches()) {
         return Optional.of("its column " + column.name() + " is " + column.type());
       }
@@ -47,8 +47,10 @@ record ArrowRows(Table table) implements LoadBody {
 
   /** How each release reads a timestamp before the epoch is not known. */
   static boolean carries(Row row) {
-    LocalDateTime captured = row.metadata().capturedAt();
-    return captured == null || captured.toEpochSecond(ArrowColumn.ZONE) >= 0;
+    return row.columns().byName().values().stream()
+        .noneMatch(
+            value ->
+                value instanceof LocalDateTime time && time.toEpochSecond(ArrowColumn.ZONE) < 0);
   }
 
   @Override
@@ -56,8 +58,9 @@ record ArrowRows(Table table) implements LoadBody {
     Map<String, String> headers = new HashMap<>();
     headers.put("format", "arrow");
     // Some releases match fields by name, and others by position. This satisfies both.
-    headers.put("columns", Sql.names(table.ownColumns().stream().map(Column::name)));
-    if (table.metadata().containsKey(MetadataColumn.CAPTURED_AT)) {
+    headers.put("columns", Sql.names(table.ownColumns().stream().map(TableColumn::name)));
+    if (table.written().keySet().stream()
+        .anyMatch(column -> column.type() == Column.Type.DATETIME)) {
       headers.put("timezone", ArrowColumn.ZONE.getId());
     }
     return headers;
@@ -65,25 +68,30 @@ record ArrowRows(Table table) implements LoadBody {
 
   @Override
   public long size(Row row) {
-    return (long) Float.BYTES * row.vector().length + row.path().length() + BYTES_OF_METADATA;
+    return (long) Float.BYTES * row.vector().length
+        + row.key().length()
+        + BYTES_OF_METADATA
+        + LoadBody.carriedBytes(row);
   }
 
   @Override
   public RequestBody encode(List<Row> rows) {
     List<ArrowColumn> columns = new ArrayList<>();
-    columns.add(ArrowColumn.text(table.key().name(), rows.stream().map(Row::path).toList()));
+    columns.add(ArrowColumn.text(table.key().name(), rows.stream().map(Row::key).toList()));
     columns.add(
         ArrowColumn.vectors(table.vector().name(), rows.stream().map(Row::vector).toList()));
     table
-        .metadata()
+        .written()
         .forEach(
             (source, column) -> {
               List<@Nullable Object> values = new ArrayList<>();
-              rows.forEach(row -> values.add(row.metadata().get(source)));
+              rows.forEach(row -> values.add(row.columns().get(source)));
               columns.add(
                   switch (source.type()) {
                     case STRING -> ArrowColumn.text(column.name(), values);
                     case DATETIME -> ArrowColumn.times(column.name(), values);
+                    case DOUBLE, BOOLEAN ->
+                        throw new IllegalStateException("Not for Arrow: " + source);
                     case INT, LONG ->
                         ArrowColumn.integers(
                             column.name(),

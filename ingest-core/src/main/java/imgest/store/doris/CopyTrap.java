@@ -1,6 +1,6 @@
 package imgest.store.doris;
 
-import imgest.api.Hit;
+import imgest.store.RowReader.Match;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -18,7 +18,7 @@ final class CopyTrap {
   private CopyTrap() {}
 
   /** Says whether these hits, best first, hold such a run. */
-  static boolean showsIn(List<Hit> hits) {
+  static boolean showsIn(List<Match> hits) {
     return IntStream.rangeClosed(RUN, hits.size()).anyMatch(last -> runEndsAt(last, hits));
   }
 
@@ -26,7 +26,7 @@ final class CopyTrap {
    * Ranks count from 1. The scores of distinct pictures fall with the logarithm of their rank, so a
    * fixed tolerance would take the far end of any long answer for copies.
    */
-  private static boolean runEndsAt(int last, List<Hit> hits) {
+  private static boolean runEndsAt(int last, List<Match> hits) {
     int first = last - RUN + 1;
     double span = hits.get(first - 1).score() - hits.get(last - 1).score();
     return span < CLOSENESS * Math.log((double) last / first);

@@ -3,14 +3,26 @@ package imgest.store.doris;
 import imgest.api.DorisOptions;
 import imgest.api.DorisOptions.Dialect;
 import imgest.api.MetadataColumn;
+import imgest.row.Column;
+import imgest.row.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The CREATE TABLE statement of each dialect. */
 public final class Ddl {
+  private static final Map<String, String> TEXT_TYPES =
+      Map.of(
+          "content_hash",
+          "VARCHAR(160)",
+          "image_format",
+          "VARCHAR(16)",
+          "embedding_model",
+          "VARCHAR(2560)");
+
   private Ddl() {}
 
   /** Returns the DDL for a user to run. The table is {@code name} or {@code database.name}. */
@@ -18,7 +30,7 @@ public final class Ddl {
       String table, Dialect dialect, int dimension, int replicas, DorisOptions options) {
     String sqlName =
         Stream.of(table.split("\\.", 2)).map(Sql::name).collect(Collectors.joining("."));
-    return createTable(sqlName, dialect, dimension, replicas, options, "");
+    return createTable(sqlName, dialect, dimension, replicas, options, Schema.NONE, "");
   }
 
   static String createTable(
@@ -27,14 +39,15 @@ public final class Ddl {
       int dimension,
       int replicas,
       DorisOptions options,
+      Schema carried,
       String comment) {
     String key = Sql.name(options.keyColumn());
     String vector = Sql.name(options.vectorColumn());
     List<String> lines = new ArrayList<>();
     lines.add(key + " VARCHAR(2560) NOT NULL");
     lines.add(vector + " ARRAY<FLOAT> NOT NULL");
-    for (MetadataColumn column : MetadataColumn.ALL) {
-      lines.add(Sql.name(column.columnName()) + " " + type(column) + " NULL");
+    for (Column column : Schema.STANDARD.with(carried).columns()) {
+      lines.add(Sql.name(column.name()) + " " + type(column) + " NULL");
     }
     lines.add(
         "INDEX `idx_vector` (%s) USING ANN PROPERTIES(%s)"
@@ -57,14 +70,11 @@ public final class Ddl {
     return String.join("\n", clauses);
   }
 
-  private static String type(MetadataColumn column) {
-    return switch (column) {
-      case FILE_SIZE, FILE_MTIME_MS -> "BIGINT";
-      case IMAGE_WIDTH, IMAGE_HEIGHT -> "INT";
-      case CONTENT_HASH -> "VARCHAR(160)";
-      case IMAGE_FORMAT -> "VARCHAR(16)";
-      case CAPTURED_AT -> "DATETIME";
-      case EMBEDDING_MODEL -> "VARCHAR(2560)";
+  static String type(Column column) {
+    return switch (column.type()) {
+      case LONG -> "BIGINT";
+      case STRING -> TEXT_TYPES.getOrDefault(column.name(), "STRING");
+      case INT, DOUBLE, BOOLEAN, DATETIME -> column.type().name();
     };
   }
 

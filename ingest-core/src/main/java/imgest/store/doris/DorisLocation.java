@@ -4,10 +4,12 @@ import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.VectorSpace;
+import imgest.row.Schema;
 import imgest.store.Checklist;
+import imgest.store.RowReader;
 import imgest.store.StoreLocation;
 import imgest.store.StoreRecord;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -37,31 +39,31 @@ public final class DorisLocation implements StoreLocation {
   }
 
   @Override
-  public synchronized Optional<VectorStore> open(Access access) {
-    Optional<Table> found = table();
-    if (found.isEmpty()) {
-      return Optional.empty();
-    }
-    Table table = found.get();
-    int width = width(table);
-    if (access == Access.WRITE) {
-      table.requireWritable(options);
-      awaitEarlierLoads();
-      if (width == 0) {
-        // It takes its width from the first model that writes to it, as a new table would.
-        return Optional.empty();
-      }
-    }
-    return Optional.of(store(table, width, access));
+  public synchronized Optional<RowReader> openForReading() {
+    return table(Schema.NONE).map(table -> store(table, width(table), false));
   }
 
   @Override
-  public synchronized VectorStore create(VectorSpace space, int dimension) {
-    if (table().isEmpty()) {
-      new TableCreator(client.sql(), address, options).create(new StoreRecord(dimension, space));
+  public synchronized Optional<WritableStore> openForWriting(Schema carried) {
+    Table table = table(carried).orElse(null);
+    if (table == null) {
+      return Optional.empty();
+    }
+    int width = width(table);
+    table.requireWritable(options);
+    awaitEarlierLoads();
+    // With no width, it takes that of the first model that writes to it, as a new table would.
+    return width == 0 ? Optional.empty() : Optional.of(store(table, width, true));
+  }
+
+  @Override
+  public synchronized WritableStore create(VectorSpace space, int dimension, Schema carried) {
+    if (table(carried).isEmpty()) {
+      new TableCreator(client.sql(), address, options, carried)
+          .create(new StoreRecord(dimension, space));
     }
     Table table =
-        table()
+        table(carried)
             .orElseThrow(
                 () ->
                     new ImgestException(
@@ -70,7 +72,7 @@ public final class DorisLocation implements StoreLocation {
                             .formatted(name())));
     table.requireWritable(options);
     int width = width(table);
-    return store(table, width == 0 ? dimension : width, Access.WRITE);
+    return store(table, width == 0 ? dimension : width, true);
   }
 
   @Override
@@ -105,10 +107,10 @@ public final class DorisLocation implements StoreLocation {
     }
   }
 
-  private Optional<Table> table() {
+  private Optional<Table> table(Schema carried) {
     return client
         .describe(address.database(), address.table())
-        .map(description -> Table.of(address, description, options));
+        .map(description -> Table.of(address, description, options, carried));
   }
 
   /** Returns 0 for an empty table that states no width. */
@@ -131,7 +133,7 @@ public final class DorisLocation implements StoreLocation {
         .orElse(0);
   }
 
-  private VectorStore store(Table table, int width, Access access) {
+  private DorisStore store(Table table, int width, boolean writable) {
     VectorIndex index = table.index();
     if (index == null) {
       warnOnce(
@@ -144,7 +146,7 @@ public final class DorisLocation implements StoreLocation {
               .formatted(options.dialect(), name(), index.describe()));
     }
     TableWriter writer =
-        access == Access.WRITE
+        writable
             ? new TableWriter(
                 table, width, client.sql(), new StreamLoader(client, table, pending), options)
             : null;

@@ -1,18 +1,18 @@
 package imgest.store.doris;
 
+import static java.util.Objects.requireNonNull;
+
 import imgest.api.Cursor;
 import imgest.api.DorisOptions;
-import imgest.api.Hit;
-import imgest.api.MetadataColumn;
 import imgest.api.StoreInfo;
-import imgest.api.StoredImage;
+import imgest.row.Column;
+import imgest.row.KeyRange;
 import imgest.row.Row;
-import imgest.row.RowFilter;
+import imgest.row.Schema;
 import imgest.row.Vectors;
 import imgest.store.RowChecks;
-import imgest.store.VectorStore;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import imgest.store.RowReader.Detail;
+import imgest.store.WritableStore;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -21,22 +21,26 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An open Doris table. Its connections belong to the {@link DorisLocation}. */
-final class DorisStore implements VectorStore {
+final class DorisStore implements WritableStore {
   private static final int LIST_PAGE_ROWS = 10_000;
 
   /** A page of vectors is about 25 MB as text. */
   private static final int VECTOR_PAGE_VALUES = 2 << 20;
 
   private final Table table;
+  private final Schema schema;
   private final StoreInfo info;
   private final QueryPort port;
+  private final KeyLookups lookups;
   private final TableSearch search;
   private final @Nullable TableWriter writer;
   private final DorisOptions options;
 
   DorisStore(Table table, int width, DorisClient client, @Nullable TableWriter writer) {
     this.table = table;
+    this.schema = table.schema();
     this.port = client.sql();
+    this.lookups = new KeyLookups(port, table);
     this.search = new TableSearch(table, port, client.listener);
     this.writer = writer;
     this.options = client.options;
@@ -46,7 +50,7 @@ final class DorisStore implements VectorStore {
             table.kind(),
             width,
             table.record() == null ? null : table.record().space(),
-            List.copyOf(table.metadata().keySet()));
+            schema.standard());
   }
 
   @Override
@@ -54,21 +58,32 @@ final class DorisStore implements VectorStore {
     return info;
   }
 
-  /** Doris would fail the whole load for any of these, or cut two long paths down to one key. */
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  /** Doris would fail the whole load for any of these, or cut two long keys down to one. */
   @Override
   public Optional<String> refusal(Row row) {
     Optional<String> refusal =
-        Vectors.defect(row.vector(), info.dimension())
-            .or(() -> RowChecks.tooLong("path", row.path(), Table.maxBytes(table.key())));
-    for (Map.Entry<MetadataColumn, TableDescription.Column> entry : table.metadata().entrySet()) {
-      refusal = refusal.or(() -> refusal(entry.getValue(), row.metadata().get(entry.getKey())));
+        Vectors.defect(row.vector(), width())
+            .or(() -> RowChecks.tooLong("path", row.key(), Table.maxBytes(table.key())));
+    for (Map.Entry<Column, TableDescription.TableColumn> entry : table.written().entrySet()) {
+      refusal = refusal.or(() -> refusal(entry.getValue(), row.columns().get(entry.getKey())));
     }
     return refusal;
   }
 
-  private static Optional<String> refusal(TableDescription.Column column, @Nullable Object value) {
+  private static Optional<String> refusal(
+      TableDescription.TableColumn column, @Nullable Object value) {
     if (value == null && !column.nullable()) {
       return Optional.of("it has no " + column.name() + ", which the table declares NOT NULL");
+    }
+    if (value instanceof Long number
+        && column.type().startsWith("int")
+        && number != number.intValue()) {
+      return Optional.of("its " + column.name() + " is too large for the table's INT");
     }
     return value instanceof String text
         ? RowChecks.tooLong(column.name(), text, Table.maxBytes(column))
@@ -76,14 +91,14 @@ final class DorisStore implements VectorStore {
   }
 
   @Override
-  public void upsert(List<Row> rows) {
-    RowChecks.requireAcceptable(this, rows);
-    rows.forEach(writer()::upsert);
+  public void replace(String item, List<Row> rows) {
+    RowChecks.requireAcceptable(this, item, rows);
+    writer().replace(item, rows);
   }
 
   @Override
-  public void delete(Collection<String> paths) {
-    paths.forEach(writer()::delete);
+  public void delete(Collection<String> keys) {
+    keys.forEach(writer()::delete);
   }
 
   @Override
@@ -104,55 +119,21 @@ final class DorisStore implements VectorStore {
   }
 
   @Override
-  public Cursor<StoredImage> list(String prefix) {
-    return new KeyPages<>(port, table, prefix, table.imageColumns(), LIST_PAGE_ROWS, table::image);
+  public Cursor<Row> scan(KeyRange keys, Detail detail) {
+    int vectors =
+        detail == Detail.VECTOR ? VECTOR_PAGE_VALUES / Math.max(1, width()) : LIST_PAGE_ROWS;
+    return new KeyPages(
+        port, table, keys, table.selection(detail), Math.min(LIST_PAGE_ROWS, vectors));
   }
 
   @Override
-  public List<StoredImage> page(String after, int limit) {
-    String key = Sql.name(table.key().name());
-    return port.query(
-        "list " + info.location(),
-        "SELECT %s%s ORDER BY %s LIMIT %s"
-            .formatted(table.imageColumns(), table.fromEmbedded(key + " > ?"), key, limit),
-        List.of(after),
-        table::image);
+  public List<Row> find(Collection<String> keys, Detail detail) {
+    return lookups.rows(table.selection(detail), keys);
   }
 
   @Override
-  public Cursor<Row> rows(String prefix) {
-    return new KeyPages<>(
-        port,
-        table,
-        prefix,
-        rowColumns(),
-        Math.min(LIST_PAGE_ROWS, VECTOR_PAGE_VALUES / Math.max(1, info.dimension())),
-        this::row);
-  }
-
-  private String rowColumns() {
-    return table.imageColumns() + ", " + Sql.name(table.vector().name());
-  }
-
-  private Row row(ResultSet row) throws SQLException {
-    StoredImage image = table.image(row);
-    return new Row(
-        image.path(), Sql.parseVector(row.getString(table.vector().name())), image.metadata());
-  }
-
-  @Override
-  public List<StoredImage> imagesAt(Collection<String> paths) {
-    return new KeyLookups(port, table).select(table.imageColumns(), paths, table::image);
-  }
-
-  @Override
-  public List<Row> rowsAt(Collection<String> paths) {
-    return new KeyLookups(port, table).select(rowColumns(), paths, this::row);
-  }
-
-  @Override
-  public Collection<String> pathsWithHashes(Collection<String> hashes) {
-    return new KeyLookups(port, table).pathsWithHashes(hashes);
+  public Collection<String> keysWithHashes(Collection<String> hashes) {
+    return lookups.keysWithHashes(hashes);
   }
 
   @Override
@@ -166,38 +147,31 @@ final class DorisStore implements VectorStore {
   }
 
   @Override
-  public Map<String, Map<String, String>> usersValuesAt(Collection<String> paths) {
-    return new KeyLookups(port, table).values(usersColumns(), paths);
+  public Map<String, Map<String, String>> usersValues(Collection<String> keys) {
+    return lookups.values(usersColumns(), keys);
   }
 
   @Override
-  public List<Hit> search(float[] query, int k, RowFilter filter) {
-    return search.run(query, k, filter);
+  public List<Match> search(Query query) {
+    return query.exact()
+        ? search.exact(query.vector(), query.k(), query.filter())
+        : search.run(query.vector(), query.k(), query.filter());
   }
 
   /** Returns the plain query, since whoever runs it would not know to drop deleted rows. */
   @Override
-  public Optional<String> searchSql(float[] query, int k, RowFilter filter) {
-    return Optional.of(TopK.plain(table, query, k, filter).printable());
-  }
-
-  @Override
-  public List<Hit> searchExactly(float[] query, int k, RowFilter filter) {
-    return search.exact(query, k, filter);
-  }
-
-  @Override
-  public Optional<String> exactSearchSql(float[] query, int k, RowFilter filter) {
-    return Optional.of(TopK.exact(table, query, k, filter).printable());
+  public Optional<String> searchSql(Query query) {
+    TopK statement =
+        query.exact()
+            ? TopK.exact(table, query.vector(), query.k(), query.filter())
+            : TopK.plain(table, query.vector(), query.k(), query.filter());
+    return Optional.of(statement.printable());
   }
 
   @Override
   public void close() {}
 
   private TableWriter writer() {
-    if (writer == null) {
-      throw new IllegalStateException("The store was opened for reading");
-    }
-    return writer;
+    return requireNonNull(writer, "The store was opened for reading");
   }
 }

@@ -3,10 +3,9 @@ package imgest.store.doris;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import imgest.api.Metadata;
-import imgest.api.MetadataColumn;
+import imgest.row.Column;
 import imgest.row.Row;
-import imgest.store.doris.TableDescription.Column;
+import imgest.store.doris.TableDescription.TableColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -51,14 +50,14 @@ final class JsonLines implements LoadBody {
   public Map<String, String> headers() {
     Stream<String> columns =
         Stream.concat(
-            table.ownColumns().stream().map(Column::name),
+            table.ownColumns().stream().map(TableColumn::name),
             tombstones ? Stream.of(Table.DELETE_SIGN) : Stream.empty());
     return Map.of("format", "json", "read_json_by_line", "true", "columns", Sql.names(columns));
   }
 
   @Override
   public long size(Row row) {
-    long size = (long) row.path().length() + BYTES_OF_METADATA;
+    long size = (long) row.key().length() + BYTES_OF_METADATA + LoadBody.carriedBytes(row);
     for (float value : row.vector()) {
       size += value == 0 ? "0,".length() : BYTES_PER_VALUE;
     }
@@ -95,7 +94,7 @@ final class JsonLines implements LoadBody {
 
   private void write(Row row, JsonGenerator json) throws IOException {
     json.writeStartObject();
-    json.writeStringField(table.key().name(), row.path());
+    json.writeStringField(table.key().name(), row.key());
     json.writeArrayFieldStart(table.vector().name());
     for (float value : row.vector()) {
       if (value == 0) {
@@ -105,24 +104,12 @@ final class JsonLines implements LoadBody {
       }
     }
     json.writeEndArray();
-    writeMetadata(row.metadata(), json);
+    for (Map.Entry<Column, TableColumn> column : table.written().entrySet()) {
+      json.writeObjectField(column.getValue().name(), row.columns().plain(column.getKey()));
+    }
     if (tombstones) {
       json.writeNumberField(Table.DELETE_SIGN, 1);
     }
     json.writeEndObject();
-  }
-
-  private void writeMetadata(Metadata metadata, JsonGenerator json) throws IOException {
-    for (Map.Entry<MetadataColumn, Column> column : table.metadata().entrySet()) {
-      Object value = metadata.get(column.getKey());
-      json.writeFieldName(column.getValue().name());
-      if (value == null) {
-        json.writeNull();
-      } else if (value instanceof Number number) {
-        json.writeNumber(number.longValue());
-      } else {
-        json.writeString(column.getKey().format(value));
-      }
-    }
   }
 }

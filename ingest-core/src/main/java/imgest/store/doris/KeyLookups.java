@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import imgest.api.MetadataColumn;
+import imgest.row.Column;
+import imgest.row.Keys;
+import imgest.row.Row;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,7 +25,12 @@ record KeyLookups(QueryPort port, Table table) {
 
   private static final int HASH_PAGE = 1000;
 
-  <T> List<T> select(String columns, Collection<String> paths, QueryPort.RowReader<T> reader) {
+  List<Row> rows(Selection selection, Collection<String> keys) {
+    return select(selection.sql(), keys, selection::row);
+  }
+
+  private <T> List<T> select(
+      String columns, Collection<String> paths, QueryPort.RowReader<T> reader) {
     return select(columns, table::fromEmbedded, paths, reader);
   }
 
@@ -49,12 +57,33 @@ record KeyLookups(QueryPort port, Table table) {
     return values;
   }
 
-  /** Counts rows without a vector too, since a load must replace them. */
-  Map<String, Long> rowCounts(Collection<String> paths) {
-    Map<String, Long> counts = new HashMap<>();
-    select(Sql.name(table.key().name()), table::from, paths, row -> row.getString(1))
-        .forEach(path -> counts.merge(path, 1L, Long::sum));
-    return counts;
+  /** Returns a key for each row that has one of these. A row without a vector counts too. */
+  List<String> existing(Collection<String> keys) {
+    return select(Sql.name(table.key().name()), table::from, keys, row -> row.getString(1));
+  }
+
+  /** The same for the parts of an item. */
+  List<String> partKeys(String item) {
+    Condition parts = Condition.of(Keys.partsOf(item), table);
+    String sql =
+        "SELECT "
+            + Sql.name(table.key().name())
+            + table.from(parts.tests(value -> "?"))
+            + Sql.ALL_ROWS;
+    return port
+        .query("read " + table.address().name(), sql, parts.values(), row -> row.getString(1))
+        .stream()
+        .filter(key -> Keys.itemOf(key).equals(item))
+        .toList();
+  }
+
+  /** Deletes an item's parts in one statement, so that a crash leaves all or none. */
+  void deleteParts(String item) {
+    Condition parts = Condition.of(Keys.partsOf(item), table);
+    port.execute(
+        "delete from " + table.address().name(),
+        "DELETE" + table.from(parts.tests(value -> "?")),
+        parts.values());
   }
 
   private <T> List<T> select(
@@ -85,8 +114,9 @@ record KeyLookups(QueryPort port, Table table) {
   }
 
   /** Asks in pages, since one hash may have a million rows. */
-  Collection<String> pathsWithHashes(Collection<String> hashes) {
-    TableDescription.Column column = table.metadata().get(MetadataColumn.CONTENT_HASH);
+  Collection<String> keysWithHashes(Collection<String> hashes) {
+    TableDescription.TableColumn column =
+        table.written().get(Column.of(MetadataColumn.CONTENT_HASH));
     Map<String, String> paths = new HashMap<>();
     for (List<String> part : column == null ? List.<List<String>>of() : inLists(hashes)) {
       String name = requireNonNull(column).name();

@@ -1,6 +1,8 @@
 package imgest.store.doris;
 
+import imgest.row.KeyRange;
 import imgest.row.Lookahead;
+import imgest.row.Row;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -9,42 +11,36 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a key range page by page, each starting at a key: OFFSET would read all before it again.
  */
-final class KeyPages<T> extends Lookahead<T> {
+final class KeyPages extends Lookahead<Row> {
+  /** Pages grow from this size, since many readers want only the first few rows. */
+  private static final int FIRST_PAGE_ROWS = 1000;
+
   private final QueryPort port;
   private final Table table;
-  private final String columns;
-  private final int pageSize;
-  private final QueryPort.RowReader<T> reader;
+  private final Selection selection;
+  private final int largestPage;
   private final @Nullable String end;
-  private final Deque<Keyed<T>> page = new ArrayDeque<>();
+  private final Deque<Row> page = new ArrayDeque<>();
+  private int pageSize;
   private @Nullable String start;
   private String comparison = ">=";
 
-  private record Keyed<T>(String key, T row) {}
-
-  /** The columns start with the key. */
-  KeyPages(
-      QueryPort port,
-      Table table,
-      String prefix,
-      String columns,
-      int pageSize,
-      QueryPort.RowReader<T> reader) {
+  KeyPages(QueryPort port, Table table, KeyRange keys, Selection selection, int largestPage) {
     this.port = port;
     this.table = table;
-    this.columns = columns;
-    this.pageSize = pageSize;
-    this.reader = reader;
-    this.start = prefix;
-    this.end = Sql.above(prefix);
+    this.selection = selection;
+    this.largestPage = largestPage;
+    this.pageSize = Math.min(FIRST_PAGE_ROWS, largestPage);
+    this.start = keys.from();
+    this.end = keys.before();
   }
 
   @Override
-  protected @Nullable T fetch() {
+  protected @Nullable Row fetch() {
     if (page.isEmpty() && start != null) {
       readPage(start);
     }
-    return page.isEmpty() ? null : page.remove().row();
+    return page.poll();
   }
 
   private void readPage(String from) {
@@ -54,15 +50,16 @@ final class KeyPages<T> extends Lookahead<T> {
         port.query(
             "list " + table.address().name(),
             "SELECT %s%s ORDER BY %s LIMIT %s"
-                .formatted(columns, table.fromEmbedded(range), key, pageSize),
+                .formatted(selection.sql(), table.fromEmbedded(range), key, pageSize),
             end == null ? List.of(from) : List.of(from, end),
-            row -> new Keyed<>(row.getString(1), reader.read(row))));
+            selection::row));
     if (page.size() < pageSize) {
       start = null;
       return;
     }
     String last = page.getLast().key();
     start = last;
+    pageSize = largestPage;
     // The page may end between two rows of one path, and the plan must see both to repair them.
     boolean readAgain = table.keepsDuplicates() && !page.getFirst().key().equals(last);
     comparison = readAgain ? ">=" : ">";

@@ -13,6 +13,14 @@ interface LoadBody {
   /** Returns about how many bytes the row takes. */
   long size(Row row);
 
+  /** Returns at most how many bytes a row's long texts take. */
+  static long carriedBytes(Row row) {
+    return row.columns().byName().values().stream()
+        .mapToLong(
+            value -> value instanceof String text && text.length() > 100 ? 3L * text.length() : 0)
+        .sum();
+  }
+
   /** Returns a body that knows its length, and can be sent more than once. */
   RequestBody encode(List<Row> rows);
 }

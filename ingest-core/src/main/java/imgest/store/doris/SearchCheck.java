@@ -3,7 +3,7 @@ package imgest.store.doris;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
-import imgest.row.RowFilter;
+import imgest.row.KeyRange;
 import imgest.store.Checklist;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ record SearchCheck(DorisClient client, Table table, Checklist list) {
                 list.warn(message);
               }
             });
-    search.run(sample.get(0), HITS, RowFilter.ALL);
+    search.run(sample.get(0), HITS, KeyRange.ALL);
     try {
       String queryId =
           client.sql().profile("profile a search", search.firstSql(sample.get(0), HITS));

@@ -66,19 +66,4 @@ final class Sql {
       return Float.NaN;
     }
   }
-
-  /** Returns the least text above all that start with the prefix, or null if there is none. */
-  static @Nullable String above(String prefix) {
-    if (prefix.isEmpty()) {
-      return null;
-    }
-    int last = prefix.codePointBefore(prefix.length());
-    String head = prefix.substring(0, prefix.length() - Character.charCount(last));
-    if (last == Character.MAX_CODE_POINT) {
-      return above(head);
-    }
-    // Doris compares UTF-8 bytes, which sort as code points do.
-    int next = last + 1 == Character.MIN_SURROGATE ? Character.MAX_SURROGATE + 1 : last + 1;
-    return head + Character.toString(next);
-  }
 }

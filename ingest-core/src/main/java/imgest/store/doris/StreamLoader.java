@@ -4,6 +4,7 @@ import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.row.Row;
+import imgest.store.ItemRows;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -87,8 +88,11 @@ final class StreamLoader {
   }
 
   private boolean loadHalves(LoadBody format, List<Row> rows, int halvings) {
-    boolean first = load(format, rows.subList(0, rows.size() / 2), halvings);
-    boolean second = load(format, rows.subList(rows.size() / 2, rows.size()), halvings);
+    // The rows of one item stay in one load, so that they land together.
+    List<List<Row>> items = List.copyOf(ItemRows.byItem(rows).values());
+    int middle = items.subList(0, items.size() / 2).stream().mapToInt(List::size).sum();
+    boolean first = load(format, rows.subList(0, middle), halvings);
+    boolean second = load(format, rows.subList(middle, rows.size()), halvings);
     return first && second;
   }
 
@@ -194,7 +198,7 @@ final class StreamLoader {
               || (ServerMessage.isOutOfMemory(message)
                   && memoryFaults >= MEMORY_FAULTS_BEFORE_SPLIT
                   && halvings < MAX_HALVINGS_FOR_MEMORY);
-      if (tooBig && rows.size() > 1 && reply.status().equals("Fail")) {
+      if (tooBig && ItemRows.byItem(rows).size() > 1 && reply.status().equals("Fail")) {
         return Result.TOO_BIG;
       }
       if (ServerMessage.isAboutArrow(message)

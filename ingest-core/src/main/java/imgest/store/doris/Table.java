@@ -1,24 +1,22 @@
 package imgest.store.doris;
 
-import static java.util.Objects.requireNonNullElse;
-
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
-import imgest.api.Metadata;
-import imgest.api.MetadataColumn;
-import imgest.api.StoredImage;
+import imgest.row.Column;
+import imgest.row.Schema;
+import imgest.row.Version;
+import imgest.store.RowReader;
 import imgest.store.StoreRecord;
 import imgest.store.doris.TableDescription.AnnIndex;
-import imgest.store.doris.TableDescription.Column;
 import imgest.store.doris.TableDescription.KeyModel;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import imgest.store.doris.TableDescription.TableColumn;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,15 +26,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table as imgest uses it.
  *
- * @param metadata the optional columns that it has, with a type that holds their values
+ * @param written the other columns that imgest sets, each with the table's column for it
  * @param index the ANN index on the vector column, if it has one
  */
 record Table(
     DorisAddress address,
     TableDescription description,
-    Column key,
-    Column vector,
-    Map<MetadataColumn, Column> metadata,
+    TableColumn key,
+    TableColumn vector,
+    Map<Column, TableColumn> written,
     @Nullable VectorIndex index,
     @Nullable StoreRecord record) {
 
@@ -49,21 +47,44 @@ record Table(
   private static final int MAX_STRING_BYTES = 1 << 20;
 
   static Table of(DorisAddress address, TableDescription description, DorisOptions options) {
-    Column key =
+    return of(address, description, options, Schema.NONE);
+  }
+
+  /** The same, for a writer that also sets these columns, which the table must have. */
+  static Table of(
+      DorisAddress address, TableDescription description, DorisOptions options, Schema carried) {
+    TableColumn key =
         required(address, description, options.keyColumn(), "--key-column", TEXT.pattern());
-    Column vector =
+    TableColumn vector =
         required(
             address,
             description,
             options.vectorColumn(),
             "--vector-column",
             "array<(float|double)>");
-    Map<MetadataColumn, Column> metadata = new EnumMap<>(MetadataColumn.class);
-    for (MetadataColumn wanted : MetadataColumn.ALL) {
+    Map<Column, TableColumn> written = new LinkedHashMap<>();
+    Schema optional = Schema.STANDARD.with(Version.COLUMNS);
+    for (Column wanted : optional.columns()) {
       description
-          .column(wanted.columnName())
+          .column(wanted.name())
           .filter(column -> !column.equals(key) && column.type().matches(typesThatHold(wanted)))
-          .ifPresent(column -> metadata.put(wanted, column));
+          .ifPresent(column -> written.put(wanted, column));
+    }
+    for (Column wanted : carried.without(optional).columns()) {
+      written.put(
+          wanted,
+          description
+              .column(wanted.name())
+              .filter(
+                  column ->
+                      !Set.of(key, vector).contains(column)
+                          && typeOf(column).equals(Optional.of(wanted.type())))
+              .orElseThrow(
+                  () ->
+                      new ImgestException(
+                          ErrorCode.STORE_REFUSED,
+                          "Cannot write to %s: it has no column %s that holds a %s, and imgest never alters a table. Add that column, or name a new table."
+                              .formatted(address.name(), wanted.name(), Ddl.type(wanted)))));
     }
     Optional<AnnIndex> index =
         description.annIndexes().stream()
@@ -74,23 +95,43 @@ record Table(
         description,
         key,
         vector,
-        metadata,
+        written,
         index.map(ann -> VectorIndex.of(ann, address)).orElse(null),
         TableComment.read(description.comment(), address.name()).orElse(null));
   }
 
-  private static String typesThatHold(MetadataColumn column) {
+  private static String typesThatHold(Column column) {
     return switch (column.type()) {
       case LONG -> "(big|large)int.*";
       case INT -> "(big|large)?int.*";
-      case STRING -> TEXT.pattern();
       case DATETIME -> "datetime.*";
+      case STRING, DOUBLE, BOOLEAN -> TEXT.pattern();
     };
   }
 
-  private static Column required(
+  /** Returns the type that carries a user's column's values exactly, if one does. */
+  private static Optional<Column.Type> typeOf(TableColumn column) {
+    return Map.of(
+            "(big)?int(\\(\\d+\\))?",
+            Column.Type.LONG,
+            "double",
+            Column.Type.DOUBLE,
+            "boolean",
+            Column.Type.BOOLEAN,
+            "datetime(v2)?(\\(0\\))?",
+            Column.Type.DATETIME,
+            TEXT.pattern(),
+            Column.Type.STRING)
+        .entrySet()
+        .stream()
+        .filter(type -> column.type().matches(type.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  private static TableColumn required(
       DorisAddress address, TableDescription table, String name, String option, String types) {
-    Optional<Column> found = table.column(name);
+    Optional<TableColumn> found = table.column(name);
     if (found.isPresent() && found.get().type().matches(types)) {
       return found.get();
     }
@@ -108,7 +149,7 @@ record Table(
                     .collect(Collectors.joining(", "))));
   }
 
-  static int maxBytes(Column text) {
+  static int maxBytes(TableColumn text) {
     Matcher type = TEXT.matcher(text.type());
     return type.matches() && type.group(1) != null
         ? Integer.parseInt(type.group(1))
@@ -141,15 +182,15 @@ record Table(
   }
 
   /** Returns the columns that imgest writes: the key, the vector, and then the optional ones. */
-  List<Column> ownColumns() {
-    return Stream.concat(Stream.of(key, vector), metadata.values().stream()).toList();
+  List<TableColumn> ownColumns() {
+    return Stream.concat(Stream.of(key, vector), written.values().stream()).toList();
   }
 
   List<String> usersColumns() {
-    List<Column> own = ownColumns();
+    List<TableColumn> own = ownColumns();
     return description.columns().stream()
         .filter(column -> !own.contains(column))
-        .map(Column::name)
+        .map(TableColumn::name)
         .toList();
   }
 
@@ -161,7 +202,7 @@ record Table(
   /** Refuses a table in which writing would not leave one row a path, or would lose values. */
   void requireWritable(DorisOptions options) {
     List<String> keys =
-        description.columns().stream().filter(Column::key).map(Column::name).toList();
+        description.columns().stream().filter(TableColumn::key).map(TableColumn::name).toList();
     if (description.keyModel() == KeyModel.OTHER) {
       throw unwritable("it is neither a UNIQUE KEY nor a DUPLICATE KEY table. Name another table");
     }
@@ -184,19 +225,32 @@ record Table(
         ErrorCode.STORE_REFUSED, "Cannot write to " + address.name() + ": " + causeAndRemedy + ".");
   }
 
-  /** Returns the key and the optional columns, for a SELECT that {@link #image} reads. */
-  String imageColumns() {
-    return Sql.names(Stream.concat(Stream.of(key), metadata.values().stream()).map(Column::name));
+  /** Returns the columns that rows are read with, each with its name in the table. */
+  private Map<Column, String> readable() {
+    Map<Column, String> columns = new LinkedHashMap<>();
+    written.forEach((column, own) -> columns.put(column, own.name()));
+    Set<String> users = Set.copyOf(usersColumns());
+    for (TableColumn own : description.columns()) {
+      // A standard name on a column of another type is not that standard column.
+      if (users.contains(own.name())
+          && Schema.STANDARD.with(Version.COLUMNS).column(own.name()).isEmpty()) {
+        typeOf(own).ifPresent(type -> columns.put(new Column(own.name(), type), own.name()));
+      }
+    }
+    return columns;
   }
 
-  StoredImage image(ResultSet row) throws SQLException {
-    return new StoredImage(
-        requireNonNullElse(row.getString(1), ""),
-        Metadata.parse(
-            wanted -> {
-              Column column = metadata.get(wanted);
-              return column == null ? null : row.getString(column.name());
-            }));
+  Schema schema() {
+    return new Schema(List.copyOf(readable().keySet()));
+  }
+
+  Selection selection(RowReader.Detail detail) {
+    Map<Column, String> columns = readable();
+    if (detail == RowReader.Detail.VERSION) {
+      columns.keySet().retainAll(Version.COLUMNS.columns());
+    }
+    return new Selection(
+        key.name(), columns, detail == RowReader.Detail.VECTOR ? vector.name() : null);
   }
 
   String keys() {

@@ -79,7 +79,7 @@ record TableChecks(DorisClient client, DorisAddress address, Checklist list) {
         .formatted(
             table.keys(),
             table.ownColumns().stream()
-                .map(TableDescription.Column::name)
+                .map(TableDescription.TableColumn::name)
                 .collect(Collectors.joining(", ")),
             formats.forRows(List.of()).headers().get("format"));
   }

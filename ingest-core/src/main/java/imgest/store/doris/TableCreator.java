@@ -7,6 +7,7 @@ import imgest.api.DorisOptions;
 import imgest.api.DorisOptions.Dialect;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.row.Schema;
 import imgest.store.StoreRecord;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -26,8 +27,10 @@ final class TableCreator {
   private final QueryPort sql;
   private final DorisAddress address;
   private final DorisOptions options;
+  private final Schema carried;
 
-  TableCreator(QueryPort sql, DorisAddress address, DorisOptions options) {
+  TableCreator(QueryPort sql, DorisAddress address, DorisOptions options, Schema carried) {
+    this.carried = carried;
     this.sql = sql;
     this.address = address;
     this.options = options;
@@ -77,6 +80,7 @@ final class TableCreator {
             record.dimension(),
             replicas,
             options,
+            carried,
             TableComment.of(record));
     try {
       sql.execute("create " + address.name(), ddl, List.of());

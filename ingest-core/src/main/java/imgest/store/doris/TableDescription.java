@@ -19,7 +19,7 @@ public record TableDescription(
     String name,
     String comment,
     KeyModel keyModel,
-    List<Column> columns,
+    List<TableColumn> columns,
     List<AnnIndex> annIndexes) {
 
   private static final Pattern KEY_CLAUSE =
@@ -45,7 +45,8 @@ public record TableDescription(
   }
 
   /** The type is in lower case, such as {@code varchar(2560)} or {@code array<float>}. */
-  public record Column(String name, String type, boolean nullable, boolean key, String comment) {
+  public record TableColumn(
+      String name, String type, boolean nullable, boolean key, String comment) {
     public String summary() {
       return type + (nullable ? "" : " not null") + (key ? " key" : "") + quoted(comment);
     }
@@ -84,7 +85,7 @@ public record TableDescription(
       return Optional.empty();
     }
     String name = Sql.name(database) + "." + Sql.name(table);
-    List<Column> columns =
+    List<TableColumn> columns =
         sql.query(action, "SHOW FULL COLUMNS FROM " + name, List.of(), TableDescription::column);
     String ddl = listed.get(0).view() ? null : ddl(sql, action, name);
     if (ddl == null) {
@@ -112,8 +113,8 @@ public record TableDescription(
     }
   }
 
-  private static Column column(ResultSet row) throws SQLException {
-    return new Column(
+  private static TableColumn column(ResultSet row) throws SQLException {
+    return new TableColumn(
         row.getString("Field"),
         row.getString("Type").toLowerCase(Locale.ROOT),
         isYes(row.getString("Null")),
@@ -153,7 +154,7 @@ public record TableDescription(
   }
 
   /** Doris ignores the case of column names. */
-  Optional<Column> column(String columnName) {
+  Optional<TableColumn> column(String columnName) {
     return columns.stream()
         .filter(column -> column.name().equalsIgnoreCase(columnName))
         .findFirst();

@@ -1,10 +1,11 @@
 package imgest.store.doris;
 
 import imgest.api.ErrorCode;
-import imgest.api.Hit;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
-import imgest.row.RowFilter;
+import imgest.row.Filter;
+import imgest.row.KeyRange;
+import imgest.store.RowReader.Match;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,11 +34,11 @@ final class TableSearch {
     this.listener = listener;
   }
 
-  List<Hit> run(float[] query, int k, RowFilter filter) {
+  List<Match> run(float[] query, int k, Filter filter) {
     if (!TopK.asksForIndex(table, filter)) {
       return exact(query, k, filter);
     }
-    List<Hit> hits = indexed(query, k + CopyTrap.RUN, filter);
+    List<Match> hits = indexed(query, k + CopyTrap.RUN, filter);
     if (!CopyTrap.showsIn(hits)) {
       return hits.stream().limit(k).toList();
     }
@@ -49,15 +50,15 @@ final class TableSearch {
     return exact(query, k, filter);
   }
 
-  List<Hit> exact(float[] query, int k, RowFilter filter) {
+  List<Match> exact(float[] query, int k, Filter filter) {
     return TopK.exact(table, query, k, filter).run(port, query).hits();
   }
 
-  private List<Hit> indexed(float[] query, int k, RowFilter filter) {
+  private List<Match> indexed(float[] query, int k, Filter filter) {
     if (!readsDeleted()) {
       return plain(query, k, filter);
     }
-    Optional<List<Hit>> hits;
+    Optional<List<Match>> hits;
     try {
       hits = amongDeleted(query, k, filter);
     } catch (ImgestException e) {
@@ -65,7 +66,7 @@ final class TableSearch {
         throw e;
       }
       // If this fails too, the hint was not the cause.
-      List<Hit> scanned = plain(query, k, filter);
+      List<Match> scanned = plain(query, k, filter);
       hintRefused = true;
       listener.warning(
           "Doris refused a search with skip_delete_sign, so each search may read the whole table. "
@@ -78,8 +79,8 @@ final class TableSearch {
   /** Returns the SQL with which a search without a filter would now begin. */
   String firstSql(float[] query, int k) {
     return (readsDeleted()
-            ? TopK.withDeleted(table, query, k + CopyTrap.RUN, RowFilter.ALL)
-            : TopK.plain(table, query, k + CopyTrap.RUN, RowFilter.ALL))
+            ? TopK.withDeleted(table, query, k + CopyTrap.RUN, KeyRange.ALL)
+            : TopK.plain(table, query, k + CopyTrap.RUN, KeyRange.ALL))
         .printable();
   }
 
@@ -87,12 +88,12 @@ final class TableSearch {
     return !hintRefused && table.deleteSignHidesIndex();
   }
 
-  private List<Hit> plain(float[] query, int k, RowFilter filter) {
+  private List<Match> plain(float[] query, int k, Filter filter) {
     return TopK.plain(table, query, k, filter).run(port, query).hits();
   }
 
   /** Returns nothing if deleted rows crowd out the live ones in each attempt. */
-  private Optional<List<Hit>> amongDeleted(float[] query, int k, RowFilter filter) {
+  private Optional<List<Match>> amongDeleted(float[] query, int k, Filter filter) {
     for (int spare : SPARE_ROWS) {
       TopK.Answer answer = TopK.withDeleted(table, query, k + spare, filter).run(port, query);
       // A walk that is trapped among deleted copies also runs out of rows.

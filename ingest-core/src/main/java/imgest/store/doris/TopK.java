@@ -1,13 +1,13 @@
 package imgest.store.doris;
 
-import imgest.api.Hit;
-import imgest.api.MetadataColumn;
-import imgest.api.StoredImage;
-import imgest.row.RowFilter;
+import imgest.row.Filter;
+import imgest.row.KeyRange;
+import imgest.row.Row;
 import imgest.row.Vectors;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Match;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record TopK(
     Table table,
     String head,
-    List<Condition> conditions,
+    Condition condition,
     String tail,
     boolean exact,
     boolean readsDeleted,
@@ -33,33 +33,31 @@ record TopK(
   /** The default of 32 misses too many neighbours. */
   private static final int MIN_BREADTH = 128;
 
-  /** A column and an operator, and the value to compare with. */
-  record Condition(String test, String value) {}
-
   /** The hits, best first, and how many rows Doris sent, deleted ones included. */
-  record Answer(List<Hit> hits, int rows) {}
+  record Answer(List<Match> hits, int rows) {}
 
   /** Returns the query in which Doris itself leaves out the deleted rows. */
-  static TopK plain(Table table, float[] query, int k, RowFilter filter) {
+  static TopK plain(Table table, float[] query, int k, Filter filter) {
     return of(table, indexFor(table, filter), query, k, filter, false);
   }
 
   /** Returns the query that compares each row, whatever index the table has. */
-  static TopK exact(Table table, float[] query, int k, RowFilter filter) {
+  static TopK exact(Table table, float[] query, int k, Filter filter) {
     return of(table, null, query, k, filter, false);
   }
 
   /** Returns the query that turns off Doris's filter on the delete sign, and reads the sign. */
-  static TopK withDeleted(Table table, float[] query, int limit, RowFilter filter) {
+  static TopK withDeleted(Table table, float[] query, int limit, Filter filter) {
     return of(table, indexFor(table, filter), query, limit, filter, true);
   }
 
   /** Only imgest's own tables are sure to have the inverted indexes that a filter needs. */
-  static boolean asksForIndex(Table table, RowFilter filter) {
-    return table.index() != null && (filter.equals(RowFilter.ALL) || table.record() != null);
+  static boolean asksForIndex(Table table, Filter filter) {
+    return table.index() != null
+        && (filter.equals(KeyRange.ALL) || (table.record() != null && Condition.isIndexed(filter)));
   }
 
-  private static @Nullable VectorIndex indexFor(Table table, RowFilter filter) {
+  private static @Nullable VectorIndex indexFor(Table table, Filter filter) {
     return asksForIndex(table, filter) ? table.index() : null;
   }
 
@@ -68,7 +66,7 @@ record TopK(
       @Nullable VectorIndex index,
       float[] query,
       int k,
-      RowFilter filter,
+      Filter filter,
       boolean readsDeleted) {
     String column = Sql.name(table.vector().name());
     String literal = "'" + Sql.vector(query) + "'";
@@ -77,8 +75,7 @@ record TopK(
     boolean cosine =
         table.record() != null && index != null && index.metric().equals("inner_product");
     String selected =
-        table.imageColumns()
-            + (cosine ? "" : ", " + column)
+        table.selection(cosine ? RowReader.Detail.COLUMNS : RowReader.Detail.VECTOR).sql()
             + (readsDeleted ? ", " + Sql.name(Table.DELETE_SIGN) : "");
     String order;
     if (index == null) {
@@ -101,7 +98,7 @@ record TopK(
     return new TopK(
         table,
         "SELECT " + hint + selected,
-        conditions(table, filter),
+        Condition.of(filter, table),
         " ORDER BY " + order + " LIMIT " + k,
         index == null,
         readsDeleted,
@@ -109,68 +106,49 @@ record TopK(
   }
 
   /** A folder is a range of keys: LIKE would read % and _ as wildcards. */
-  private static List<Condition> conditions(Table table, RowFilter filter) {
-    List<Condition> all = new ArrayList<>();
-    String end = Sql.above(filter.prefix());
-    if (end != null) {
-      all.add(new Condition(Sql.name(table.key().name()) + " >= ", filter.prefix()));
-      all.add(new Condition(Sql.name(table.key().name()) + " < ", end));
-    }
-    MetadataColumn captured = MetadataColumn.CAPTURED_AT;
-    if (filter.from() != null) {
-      all.add(
-          new Condition(Sql.name(captured.columnName()) + " >= ", captured.format(filter.from())));
-    }
-    if (filter.before() != null) {
-      all.add(
-          new Condition(Sql.name(captured.columnName()) + " < ", captured.format(filter.before())));
-    }
-    return all;
-  }
-
   String printable() {
     return sql(Sql::literal);
   }
 
   private String sql(UnaryOperator<String> value) {
-    String[] tests =
-        conditions.stream()
-            .map(condition -> condition.test() + value.apply(condition.value()))
-            .toArray(String[]::new);
+    String[] tests = condition.tests(value);
     // One NULL vector fails the exact function. An index holds none, and a filter would lose it.
     return head + (exact ? table.fromEmbedded(tests) : table.from(tests)) + tail;
   }
 
   /** Returns each path once: after a crash, a DUPLICATE KEY table may hold one twice. */
   Answer run(QueryPort port, float[] query) {
-    List<Optional<Hit>> rows =
+    Selection selection =
+        table.selection(serverGivesCosine ? RowReader.Detail.COLUMNS : RowReader.Detail.VECTOR);
+    List<Optional<Match>> rows =
         port.query(
             "search " + table.address().name(),
             sql(value -> "?"),
-            conditions.stream().map(Condition::value).toList(),
+            condition.values(),
             row ->
                 readsDeleted && row.getInt(Table.DELETE_SIGN) != 0
                     ? Optional.empty()
-                    : Optional.of(hit(row, query)));
+                    : Optional.of(hit(selection, row, query)));
     Set<String> seen = new HashSet<>();
-    List<Hit> hits =
+    List<Match> hits =
         rows.stream()
             .flatMap(Optional::stream)
             .filter(hit -> Double.isFinite(hit.score()))
-            .sorted(Comparator.comparingDouble(Hit::score).reversed().thenComparing(Hit::path))
-            .filter(hit -> seen.add(hit.path()))
+            .sorted(
+                Comparator.comparingDouble(Match::score)
+                    .reversed()
+                    .thenComparing(hit -> hit.row().key()))
+            .filter(hit -> seen.add(hit.row().key()))
             .toList();
     return new Answer(hits, rows.size());
   }
 
-  private Hit hit(ResultSet row, float[] query) throws SQLException {
-    StoredImage image = table.image(row);
+  private Match hit(Selection selection, ResultSet result, float[] query) throws SQLException {
+    Row row = selection.row(result);
     double score =
         serverGivesCosine
-            ? row.getDouble("imgest_score")
-            : Vectors.cosine(
-                query,
-                Arrays.copyOf(Sql.parseVector(row.getString(table.vector().name())), query.length));
-    return new Hit(image.path(), Math.min(1, score), image.metadata());
+            ? result.getDouble("imgest_score")
+            : Vectors.cosine(query, Arrays.copyOf(row.vector(), query.length));
+    return new Match(Row.withoutVector(row.key(), row.columns()), Math.min(1, score));
   }
 }

@@ -7,7 +7,8 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.io.Sha256;
-import imgest.row.RowFilter;
+import imgest.row.KeyRange;
+import imgest.row.Row;
 import imgest.row.Vectors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.util.VectorUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins an index's rows into groups: those with one hash, and those with a least cosine. Each row
@@ -61,14 +63,14 @@ final class CopyGroups {
   List<DuplicateGroup> find(Listener listener) throws IOException {
     Map<String, Integer> firstWithHash = new HashMap<>();
     List<Integer> batch = new ArrayList<>();
-    PathWalk rows = new PathWalk(reader, "", "");
+    PathWalk rows = new PathWalk(reader, KeyRange.ALL);
     long done = 0;
     for (int row = rows.next(); row != PathWalk.END; row = rows.next()) {
       requireUninterrupted();
       float[] vector = RowDocument.vector(reader, row);
       hashes[row] =
           requireNonNullElseGet(
-              RowDocument.image(reader, row).metadata().contentHash(),
+              hashOf(RowDocument.withoutVector(reader, row)),
               () -> Sha256.hex(Arrays.toString(vector)));
       Integer twin = firstWithHash.putIfAbsent(hashes[row], row);
       if (twin != null) {
@@ -90,6 +92,12 @@ final class CopyGroups {
       }
     }
     return groups();
+  }
+
+  /** The parts of one item share its hash, without being the same picture. */
+  private static @Nullable String hashOf(Row row) {
+    String hash = row.metadata().contentHash();
+    return hash == null ? null : hash + row.key().substring(row.item().length());
   }
 
   static void requireUninterrupted() {
@@ -128,7 +136,7 @@ final class CopyGroups {
   private ScoreDoc[] neighbours(int row, int most) {
     try {
       return new NearestRows(RowDocument.vector(reader, row), most, 2 * most, minScore)
-          .in(reader, RowFilter.ALL);
+          .in(reader, KeyRange.ALL);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -195,7 +203,7 @@ final class CopyGroups {
     for (List<Integer> rows : members.values()) {
       List<String> paths = new ArrayList<>();
       for (int row : rows) {
-        paths.add(RowDocument.image(reader, row).path());
+        paths.add(RowDocument.withoutVector(reader, row).key());
       }
       boolean identical = rows.stream().map(row -> hashes[row]).distinct().count() == 1;
       groups.add(

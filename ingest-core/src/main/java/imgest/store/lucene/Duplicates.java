@@ -8,9 +8,12 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.VectorSpace;
+import imgest.row.KeyRange;
 import imgest.row.Row;
+import imgest.row.Schema;
 import imgest.row.Vectors;
-import imgest.store.VectorStore;
+import imgest.store.ItemRows;
+import imgest.store.RowReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +28,7 @@ public final class Duplicates {
   /**
    * Returns the largest groups first. A store with no index to walk is copied into a temporary one.
    */
-  public static List<DuplicateGroup> find(VectorStore store, double minScore, Listener listener) {
+  public static List<DuplicateGroup> find(RowReader store, double minScore, Listener listener) {
     if (store instanceof LuceneStore index && index.read(Duplicates::isIndexed)) {
       return group(index, minScore, listener);
     }
@@ -45,20 +48,30 @@ public final class Duplicates {
     }
   }
 
-  private static LuceneStore copy(VectorStore store, Path folder) {
+  private static LuceneStore copy(RowReader store, Path folder) {
     int width = Math.max(1, store.info().dimension());
     VectorSpace space =
         requireNonNullElse(store.info().space(), new VectorSpace("", "", "", "", width));
-    LuceneStore copy = (LuceneStore) new LuceneLocation(folder).create(space, width);
-    try (Cursor<Row> rows = store.rows("")) {
-      for (Row row : rows) {
-        CopyGroups.requireUninterrupted();
-        // Another program may have written vectors of any length, or none.
-        if (copy.refusal(row).isEmpty()) {
-          copy.upsert(
-              List.of(new Row(row.path(), Vectors.normalised(row.vector()), row.metadata())));
-        }
-      }
+    LuceneStore copy = (LuceneStore) new LuceneLocation(folder).create(space, width, Schema.NONE);
+    try (Cursor<Row> rows = store.scan(KeyRange.ALL, RowReader.Detail.VECTOR)) {
+      ItemRows.inBatches(
+          rows,
+          1,
+          items ->
+              items.forEach(
+                  (item, own) -> {
+                    CopyGroups.requireUninterrupted();
+                    // Another program may have written vectors of any length, or none.
+                    copy.replace(
+                        item,
+                        ItemRows.distinct(own).stream()
+                            .filter(row -> copy.refusal(row).isEmpty())
+                            .map(
+                                row ->
+                                    new Row(
+                                        row.key(), Vectors.normalised(row.vector()), row.columns()))
+                            .toList());
+                  }));
       copy.flush();
       return copy;
     } catch (RuntimeException e) {

@@ -22,11 +22,13 @@ import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.SegmentInfos;
+import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.IOContext;
 import org.apache.lucene.store.IndexInput;
 import org.apache.lucene.util.IORunnable;
+import org.apache.lucene.util.VectorUtil;
 
 /** Checks a store against its checksums, and tells damage from other failures. Thread-safe. */
 final class Integrity {
@@ -44,6 +46,15 @@ final class Integrity {
     if (!RowDocument.verify(reader, document)) {
       LeafReader segment = RowDocument.leaf(reader, document).reader();
       once(segment.getCoreCacheHelper().getKey(), segment::checkIntegrity);
+    }
+  }
+
+  /** Checks a hit's row, and that the index gave it the score that its vector has. */
+  void verifyHit(IndexReader reader, ScoreDoc hit, float[] query) throws IOException {
+    verifyRow(reader, hit.doc);
+    if (Math.min(1, VectorUtil.dotProduct(query, RowDocument.vector(reader, hit.doc)))
+        < hit.score - 1e-4) {
+      throw new CorruptIndexException("a hit differs from its score", store);
     }
   }
 
@@ -119,7 +130,7 @@ final class Integrity {
     }
     return new ImgestException(
         ErrorCode.STORE_REFUSED,
-        "Cannot use the store %s: it is damaged (%s). Restore it from a copy, or run `imgest doctor --repair` on it: the next run then embeds only the rows that were lost."
+        "Cannot use the store %s: it is damaged (%s). Restore it from a copy, or stop any worker and run `imgest doctor --repair` on it: the next run then embeds only the rows that were lost."
             .formatted(
                 store,
                 ImgestException.rootOf(error) instanceof NoSuchFileException missing

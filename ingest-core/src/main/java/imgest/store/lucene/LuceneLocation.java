@@ -11,10 +11,12 @@ import imgest.api.MetadataColumn;
 import imgest.api.StoreInfo;
 import imgest.api.VectorSpace;
 import imgest.io.AtomicFiles;
+import imgest.row.Schema;
 import imgest.store.Checklist;
+import imgest.store.RowReader;
 import imgest.store.StoreLocation;
 import imgest.store.StoreRecord;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +27,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.FieldInfo;
+import org.apache.lucene.index.FieldInfos;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.store.FSDirectory;
@@ -68,12 +72,15 @@ public final class LuceneLocation implements StoreLocation {
   }
 
   @Override
-  public Optional<VectorStore> open(Access access) {
-    if (!exists()) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        opened(directory -> store(directory, access == Access.WRITE ? writer(directory) : null)));
+  public Optional<RowReader> openForReading() {
+    return exists() ? Optional.of(opened(directory -> store(directory, null))) : Optional.empty();
+  }
+
+  @Override
+  public Optional<WritableStore> openForWriting(Schema carried) {
+    return exists()
+        ? Optional.of(opened(directory -> store(directory, writer(directory, carried))))
+        : Optional.empty();
   }
 
   private boolean exists() {
@@ -89,13 +96,13 @@ public final class LuceneLocation implements StoreLocation {
   }
 
   @Override
-  public VectorStore create(VectorSpace space, int dimension) {
+  public WritableStore create(VectorSpace space, int dimension, Schema carried) {
     return opened(
         directory -> {
           if (!exists()) {
             initialise(directory, new StoreRecord(dimension, space));
           }
-          return store(directory, writer(directory));
+          return store(directory, writer(directory, carried));
         });
   }
 
@@ -123,9 +130,13 @@ public final class LuceneLocation implements StoreLocation {
   }
 
   private String verify(FSDirectory directory, Checklist list) throws IOException {
-    readRecord();
+    int width = readRecord().space().dimension();
     new Integrity(name(), index).verifyFiles();
     try (DirectoryReader reader = DirectoryReader.open(directory)) {
+      FieldInfo vectors = FieldInfos.getMergedFieldInfos(reader).fieldInfo(RowDocument.VECTOR);
+      if (vectors != null && vectors.getVectorDimension() != width) {
+        throw recordLost("gives another width than the rows have");
+      }
       long old = SegmentWriter.rowsToMigrate(reader);
       return old == 0
           ? "every file is intact"
@@ -136,13 +147,16 @@ public final class LuceneLocation implements StoreLocation {
   }
 
   @Override
-  public String repair() {
-    if (!exists()) {
-      return "there is no store to repair";
-    }
-    return closing(
-        directory ->
-            new Repair(directory, readRecord().space().dimension(), this::raiseFormat).run());
+  public void repair(Checklist list) {
+    list.check(
+        "repair",
+        () ->
+            exists()
+                ? closing(
+                    directory ->
+                        new Repair(directory, readRecord().space().dimension(), this::raiseFormat)
+                            .run(list))
+                : "there is no store to repair");
   }
 
   private void writeRecord(StoreRecord record) throws IOException {
@@ -181,8 +195,9 @@ public final class LuceneLocation implements StoreLocation {
             .formatted(name(), recordFile, how));
   }
 
-  private SegmentWriter writer(FSDirectory directory) throws IOException {
-    return new SegmentWriter(directory, readRecord().space().dimension(), this::raiseFormat);
+  private SegmentWriter writer(FSDirectory directory, Schema carried) throws IOException {
+    return new SegmentWriter(
+        directory, readRecord().space().dimension(), carried, this::raiseFormat);
   }
 
   /** Closes the writer, and so frees its lock, if the store cannot be opened. */

@@ -1,44 +1,57 @@
 package imgest.store.lucene;
 
+import static java.util.Objects.requireNonNull;
+
 import imgest.api.Cursor;
-import imgest.api.Hit;
 import imgest.api.Listener;
 import imgest.api.StoreInfo;
-import imgest.api.StoredImage;
+import imgest.row.Column;
+import imgest.row.KeyRange;
 import imgest.row.Lookahead;
 import imgest.row.Row;
-import imgest.row.RowFilter;
+import imgest.row.Schema;
+import imgest.row.Values;
 import imgest.row.Vectors;
+import imgest.row.Version;
 import imgest.store.RowChecks;
-import imgest.store.VectorStore;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
+import imgest.store.WritableStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.SearcherManager;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
+import org.apache.lucene.util.BitSetIterator;
 import org.apache.lucene.util.IOConsumer;
+import org.apache.lucene.util.IOFunction;
 import org.apache.lucene.util.IOSupplier;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An open embedded store. Each read sees the latest commit, also of another process. */
-final class LuceneStore implements VectorStore {
+final class LuceneStore implements WritableStore {
   /** The least width of a walk of the index. One as narrow as ten hits would miss too many. */
-  private static final int MIN_CANDIDATES = 200;
+  private static final int MIN_CANDIDATES = 256;
 
   private final StoreInfo info;
   private final String identity;
@@ -73,22 +86,56 @@ final class LuceneStore implements VectorStore {
   }
 
   @Override
+  public Schema schema() {
+    return writer != null
+        ? writer.schema()
+        : read(searcher -> SegmentWriter.schema(commitData(searcher)));
+  }
+
+  private static Map<String, String> commitData(IndexSearcher searcher) throws IOException {
+    return ((DirectoryReader) searcher.getIndexReader()).getIndexCommit().getUserData();
+  }
+
+  @Override
+  public boolean isSameStore(RowReader other) {
+    return other instanceof LuceneStore store
+        && info.equals(store.info)
+        && identity.equals(store.identity);
+  }
+
+  @Override
   public Optional<String> refusal(Row row) {
-    return Vectors.defect(row.vector(), info.dimension())
-        .or(() -> RowChecks.tooLong("path", row.path(), IndexWriter.MAX_TERM_LENGTH));
+    return Vectors.defect(row.vector(), width())
+        .or(() -> RowChecks.tooLong("path", row.key(), IndexWriter.MAX_TERM_LENGTH));
   }
 
   @Override
-  public void upsert(List<Row> rows) {
-    RowChecks.requireAcceptable(this, rows);
-    for (Row row : rows) {
-      write(index -> index.put(row));
+  public void replace(String item, List<Row> rows) {
+    RowChecks.requireAcceptable(this, item, rows);
+    Schema kept = usersSchema();
+    Map<String, Values> old = new HashMap<>();
+    if (!kept.columns().isEmpty()) {
+      find(rows.stream().map(Row::key).toList(), Detail.COLUMNS)
+          .forEach(row -> old.put(row.key(), row.columns().within(kept)));
     }
+    Schema written = schema().without(kept);
+    List<Row> merged =
+        rows.stream()
+            .map(
+                row ->
+                    new Row(
+                        row.key(),
+                        row.vector(),
+                        row.columns()
+                            .within(written)
+                            .with(old.getOrDefault(row.key(), Values.NONE))))
+            .toList();
+    write(index -> index.replace(item, merged));
   }
 
   @Override
-  public void delete(Collection<String> paths) {
-    write(index -> index.delete(paths));
+  public void delete(Collection<String> keys) {
+    write(index -> index.delete(keys));
   }
 
   @Override
@@ -120,50 +167,66 @@ final class LuceneStore implements VectorStore {
   }
 
   @Override
-  public Cursor<StoredImage> list(String prefix) {
-    return walk(prefix, RowDocument::image);
+  public Cursor<Row> scan(KeyRange keys, Detail detail) {
+    IndexReader reader = reading(this::latest).getIndexReader();
+    IOSupplier<@Nullable Row> rows;
+    try {
+      integrity.verifyListing(reader);
+      rows = detail == Detail.VERSION ? bySegment(reader, keys) : byKey(reader, keys, detail);
+    } catch (IOException | RuntimeException e) {
+      IOUtils.closeWhileHandlingException(reader::decRef);
+      throw integrity.explain("read", e);
+    }
+    return new Lookahead<>() {
+      @Override
+      protected @Nullable Row fetch() {
+        return reading(rows);
+      }
+
+      @Override
+      public void close() {
+        IOUtils.closeWhileHandlingException(reader::decRef);
+      }
+    };
   }
 
-  @Override
-  public List<StoredImage> page(String after, int limit) {
-    return read(
-        searcher -> {
-          IndexReader reader = searcher.getIndexReader();
-          PathWalk documents = new PathWalk(reader, "", after + '\0');
-          List<StoredImage> rows = new ArrayList<>();
-          int document = documents.next();
-          for (; document != PathWalk.END && rows.size() < limit; document = documents.next()) {
-            rows.add(RowDocument.image(reader, document));
+  private IOSupplier<@Nullable Row> byKey(IndexReader reader, KeyRange keys, Detail detail)
+      throws IOException {
+    PathWalk documents = new PathWalk(reader, keys);
+    return () -> {
+      int document = documents.next();
+      return document == PathWalk.END ? null : decode(reader, document, detail);
+    };
+  }
+
+  /** Reads each segment front to back, which is several times as fast as going by key. */
+  private static IOSupplier<@Nullable Row> bySegment(IndexReader reader, KeyRange keys) {
+    Iterator<LeafReaderContext> segments = reader.leaves().iterator();
+    return new IOSupplier<>() {
+      private DocIdSetIterator documents = DocIdSetIterator.empty();
+      private @Nullable IOFunction<Integer, Row> rows;
+
+      @Override
+      public @Nullable Row get() throws IOException {
+        while (documents.nextDoc() == PathWalk.END) {
+          if (!segments.hasNext()) {
+            return null;
           }
-          return rows;
-        });
+          LeafReader segment = segments.next().reader();
+          documents = new BitSetIterator(new SegmentFilter(segment).passing(keys), 0);
+          rows = RowDocument.versions(segment);
+        }
+        return requireNonNull(rows).apply(documents.docID());
+      }
+    };
   }
 
-  @Override
-  public String identity() {
-    return identity;
-  }
-
-  @Override
-  public void forEachStamp(String prefix, Consumer<StoredImage> action) {
-    read(
-        searcher -> {
-          integrity.verifyListing(searcher.getIndexReader());
-          for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
-            RowDocument.stamps(leaf.reader(), prefix, action);
-          }
-          return true;
-        });
-  }
-
-  @Override
-  public Cursor<Row> rows(String prefix) {
-    return walk(prefix, this::verifiedRow);
-  }
-
-  private Row verifiedRow(IndexReader reader, int document) throws IOException {
+  private Row decode(IndexReader reader, int document, Detail detail) throws IOException {
+    if (detail != Detail.VECTOR) {
+      return RowDocument.withoutVector(reader, document);
+    }
     integrity.verifyRow(reader, document);
-    return RowDocument.row(reader, document, info.dimension());
+    return RowDocument.row(reader, document, width());
   }
 
   void requireIntact() {
@@ -175,29 +238,24 @@ final class LuceneStore implements VectorStore {
   }
 
   @Override
-  public List<StoredImage> imagesAt(Collection<String> paths) {
-    return firstWithEach(RowDocument.PATH, paths, RowDocument::image);
+  public List<Row> find(Collection<String> keys, Detail detail) {
+    return firstWithEach(RowDocument.PATH, keys, detail);
   }
 
   @Override
-  public List<Row> rowsAt(Collection<String> paths) {
-    return firstWithEach(RowDocument.PATH, paths, this::verifiedRow);
+  public Collection<String> keysWithHashes(Collection<String> hashes) {
+    return firstWithEach(RowDocument.HASH, hashes, Detail.VERSION).stream().map(Row::key).toList();
   }
 
-  @Override
-  public Collection<String> pathsWithHashes(Collection<String> hashes) {
-    return firstWithEach(
-        RowDocument.HASH, hashes, (reader, document) -> RowDocument.image(reader, document).path());
-  }
-
-  private <T> List<T> firstWithEach(String field, Collection<String> values, Decoder<T> decoder) {
+  private List<Row> firstWithEach(String field, Collection<String> values, Detail detail) {
     return read(
         searcher -> {
-          List<T> found = new ArrayList<>();
+          List<Row> found = new ArrayList<>();
           for (String value : values) {
+            integrity.verifyListing(searcher.getIndexReader());
             for (ScoreDoc hit :
                 searcher.search(new TermQuery(new Term(field, value)), 1).scoreDocs) {
-              found.add(decoder.decode(searcher.getIndexReader(), hit.doc));
+              found.add(decode(searcher.getIndexReader(), hit.doc, detail));
             }
           }
           return found;
@@ -205,38 +263,53 @@ final class LuceneStore implements VectorStore {
   }
 
   @Override
-  public List<Hit> search(float[] query, int k, RowFilter filter) {
-    NearestRows nearest =
-        new NearestRows(Arrays.copyOf(query, indexedWidth), k, Math.max(MIN_CANDIDATES, 2 * k), -2);
+  public List<Match> search(Query query) {
+    float[] vector = Arrays.copyOf(query.vector(), indexedWidth);
+    int beam = query.exact() ? NearestRows.EVERY_ROW : Math.max(MIN_CANDIDATES, 2 * query.k());
     return read(
         searcher -> {
           IndexReader reader = searcher.getIndexReader();
-          List<Hit> hits = new ArrayList<>();
-          for (ScoreDoc found : nearest.in(reader, filter)) {
-            RowDocument.verify(reader, found.doc);
-            StoredImage image = RowDocument.image(reader, found.doc);
-            hits.add(new Hit(image.path(), found.score, image.metadata()));
+          List<Match> matches = new ArrayList<>();
+          for (ScoreDoc found :
+              new NearestRows(vector, query.k(), beam, -2).in(reader, query.filter())) {
+            integrity.verifyHit(reader, found, vector);
+            matches.add(new Match(RowDocument.withoutVector(reader, found.doc), found.score));
           }
-          return hits;
+          return matches;
         });
   }
 
+  /** Returns the columns that this handle does not write. */
+  private Schema usersSchema() {
+    return schema()
+        .carried()
+        .without(Version.COLUMNS)
+        .without(writer == null ? Schema.NONE : writer.carried());
+  }
+
   @Override
-  public Optional<String> searchSql(float[] query, int k, RowFilter filter) {
-    return Optional.empty();
+  public List<String> usersColumns() {
+    return usersSchema().columns().stream().map(Column::name).toList();
+  }
+
+  @Override
+  public Map<String, Map<String, String>> usersValues(Collection<String> keys) {
+    Map<String, Map<String, String>> all = new HashMap<>();
+    Schema users = usersSchema();
+    for (Row row : find(keys, Detail.COLUMNS)) {
+      Map<String, String> texts = new HashMap<>();
+      row.columns()
+          .within(users)
+          .byName()
+          .forEach((name, value) -> texts.put(name, Column.format(value)));
+      all.put(row.key(), texts);
+    }
+    return all;
   }
 
   @Override
   public void close() {
     IOUtils.closeWhileHandlingException(searchers, writer, directory);
-  }
-
-  interface Io<A, R> {
-    R apply(A argument) throws IOException;
-  }
-
-  private interface Decoder<T> {
-    T decode(IndexReader reader, int document) throws IOException;
   }
 
   private void write(IOConsumer<SegmentWriter> change) {
@@ -250,7 +323,7 @@ final class LuceneStore implements VectorStore {
     }
   }
 
-  <R> R read(Io<IndexSearcher, R> reading) {
+  <R> R read(IOFunction<IndexSearcher, R> reading) {
     return reading(
         () -> {
           IndexSearcher searcher = latest();
@@ -267,31 +340,7 @@ final class LuceneStore implements VectorStore {
     return searchers.acquire();
   }
 
-  private <T> Cursor<T> walk(String prefix, Decoder<T> decoder) {
-    IndexReader reader = reading(this::latest).getIndexReader();
-    PathWalk documents;
-    try {
-      integrity.verifyListing(reader);
-      documents = new PathWalk(reader, prefix, prefix);
-    } catch (IOException | RuntimeException e) {
-      IOUtils.closeWhileHandlingException(reader::decRef);
-      throw integrity.explain("read", e);
-    }
-    return new Lookahead<T>() {
-      @Override
-      protected @Nullable T fetch() {
-        int document = reading(documents::next);
-        return document == PathWalk.END ? null : reading(() -> decoder.decode(reader, document));
-      }
-
-      @Override
-      public void close() {
-        IOUtils.closeWhileHandlingException(reader::decRef);
-      }
-    };
-  }
-
-  private <R> R reading(IOSupplier<R> step) {
+  private <R extends @Nullable Object> R reading(IOSupplier<R> step) {
     try {
       return step.get();
     } catch (IOException | RuntimeException e) {

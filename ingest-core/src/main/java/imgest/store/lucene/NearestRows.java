@@ -2,7 +2,8 @@ package imgest.store.lucene;
 
 import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
-import imgest.row.RowFilter;
+import imgest.row.Filter;
+import imgest.row.KeyRange;
 import imgest.store.lucene.graph.GroupedHnswFormat;
 import java.io.IOException;
 import org.apache.lucene.index.FieldInfo;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the documents nearest to a query from all segments. Scores are cosines. */
 final class NearestRows extends AbstractKnnCollector {
+  /** The beam of a search that compares every row. */
+  static final int EVERY_ROW = Integer.MAX_VALUE;
+
   /** Rows that a filter lets through are read one by one if they are this few, or a twentieth. */
   private static final int FEW_ROWS = 5000;
 
@@ -46,13 +50,15 @@ final class NearestRows extends AbstractKnnCollector {
   }
 
   /** Returns the hits, best first. */
-  ScoreDoc[] in(IndexReader reader, RowFilter filter) throws IOException {
+  ScoreDoc[] in(IndexReader reader, Filter filter) throws IOException {
     for (LeafReaderContext leaf : reader.leaves()) {
       LeafReader segment = leaf.reader();
       firstDocument = leaf.docBase;
-      FixedBitSet passing = RowDocument.matching(segment, filter);
+      FixedBitSet passing =
+          filter.equals(KeyRange.ALL) ? null : new SegmentFilter(segment).passing(filter);
       Bits allowed = passing == null ? segment.getLiveDocs() : passing;
-      if (!isIndexed(segment)
+      if (k() == EVERY_ROW
+          || !isIndexed(segment)
           || (passing != null && passing.cardinality() <= FEW_ROWS + segment.maxDoc() / 20)) {
         scan(segment, allowed);
       } else {

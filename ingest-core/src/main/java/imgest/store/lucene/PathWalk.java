@@ -1,5 +1,6 @@
 package imgest.store.lucene;
 
+import imgest.row.KeyRange;
 import java.io.IOException;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.MultiBits;
@@ -9,30 +10,29 @@ import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 
-/** The live documents whose path has a prefix, in the order of their paths. */
+/** The live documents whose key lies in a range, in the order of their keys. */
 final class PathWalk {
   static final int END = PostingsEnum.NO_MORE_DOCS;
 
-  private final BytesRef prefix;
+  private final @Nullable BytesRef end;
   private final TermsEnum paths;
   private final @Nullable Bits live;
   private @Nullable BytesRef path;
   private @Nullable PostingsEnum postings;
 
-  PathWalk(IndexReader reader, String prefix, String first) throws IOException {
+  PathWalk(IndexReader reader, KeyRange keys) throws IOException {
     Terms terms = MultiTerms.getTerms(reader, RowDocument.PATH);
-    this.prefix = new BytesRef(prefix);
+    this.end = keys.before() == null ? null : new BytesRef(keys.before());
     this.paths = terms == null ? TermsEnum.EMPTY : terms.iterator();
     this.live = MultiBits.getLiveDocs(reader);
     this.path =
-        paths.seekCeil(new BytesRef(first)) == TermsEnum.SeekStatus.END ? null : paths.term();
+        paths.seekCeil(new BytesRef(keys.from())) == TermsEnum.SeekStatus.END ? null : paths.term();
   }
 
   int next() throws IOException {
-    while (path != null && StringHelper.startsWith(path, prefix)) {
+    while (path != null && (end == null || path.compareTo(end) < 0)) {
       // Replaced and deleted rows keep their path until a merge.
       postings = paths.postings(postings, PostingsEnum.NONE);
       int document = postings.nextDoc();

@@ -2,7 +2,13 @@ package imgest.store.lucene;
 
 import static java.util.Comparator.comparingLong;
 
+import imgest.api.MetadataColumn;
+import imgest.row.Column;
+import imgest.row.KeyRange;
+import imgest.row.Keys;
 import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.store.Checklist;
 import imgest.store.lucene.graph.GroupedHnswFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +17,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.lucene.codecs.Codec;
@@ -38,11 +45,12 @@ import org.apache.lucene.util.Version;
  * go into new segments. One commit then swaps those in, so a kill leaves the store as it was.
  */
 record Repair(FSDirectory directory, int indexedWidth, IORunnable beforeCommit) {
+  private static final Schema HASH = new Schema(List.of(Column.of(MetadataColumn.CONTENT_HASH)));
   private static final Codec CODEC = GroupedHnswFormat.codec(() -> false);
 
   /** Returns what was done, in a sentence. */
   @SuppressWarnings("try") // The lock is only held.
-  String run() throws IOException {
+  String run(Checklist list) throws IOException {
     try (Lock unused = directory.obtainLock(IndexWriter.WRITE_LOCK_NAME)) {
       Optional<SegmentInfos> commit = undamaged(() -> SegmentInfos.readLatestCommit(directory));
       List<SegmentCommitInfo> intact = new ArrayList<>();
@@ -51,11 +59,18 @@ record Repair(FSDirectory directory, int indexedWidth, IORunnable beforeCommit) 
         (commit.isPresent() && isIntact(segment.files()) ? intact : damaged).add(segment);
       }
       if (commit.isPresent() && damaged.isEmpty()) {
+        removeAllBut(commit.get());
         return "nothing is damaged";
       }
-      long kept = rows(replace(intact, damaged));
-      return "kept %s rows%s. Run the ingest again: it embeds only the files that have no row"
-          .formatted(kept, commit.map(old -> " and dropped " + (rows(old) - kept)).orElse(""));
+      Map<String, String> data = commit.map(SegmentInfos::getUserData).orElse(Map.of());
+      long kept = rows(replace(intact, damaged, data));
+      Optional<Long> dropped = commit.map(old -> Math.max(0, rows(old) - kept));
+      return list.warn(
+          "The store was damaged. It kept %s rows, and dropped %s. Run the ingest again: it embeds only the files that have no row. The damaged files are in %s, which you may delete."
+              .formatted(
+                  kept,
+                  dropped.map(String::valueOf).orElse("any that were in lost files"),
+                  aside()));
     }
   }
 
@@ -65,16 +80,22 @@ record Repair(FSDirectory directory, int indexedWidth, IORunnable beforeCommit) 
         .sum();
   }
 
-  private SegmentInfos replace(List<SegmentCommitInfo> intact, List<SegmentCommitInfo> damaged)
+  private SegmentInfos replace(
+      List<SegmentCommitInfo> intact, List<SegmentCommitInfo> damaged, Map<String, String> data)
       throws IOException {
     Path scratch = directory.getDirectory().resolve("repair");
     IOUtils.rm(scratch);
-    List<String> oldFiles = List.of(directory.listAll());
     try (FSDirectory rescued = FSDirectory.open(scratch)) {
-      successor(oldFiles).commit(rescued);
-      try (SegmentWriter writer = new SegmentWriter(rescued, indexedWidth, () -> {})) {
+      SegmentInfos empty = successor(List.of(directory.listAll()));
+      empty.setUserData(data, false);
+      empty.commit(rescued);
+      try (SegmentWriter writer = new SegmentWriter(rescued, indexedWidth, Schema.NONE, () -> {})) {
         for (SegmentCommitInfo segment : damaged) {
           rescue(segment, writer);
+        }
+        // A row may seem live only because the note of its replacement was lost.
+        for (SegmentCommitInfo segment : intact) {
+          writer.delete(liveKeys(segment));
         }
         writer.commit();
       }
@@ -88,16 +109,33 @@ record Repair(FSDirectory directory, int indexedWidth, IORunnable beforeCommit) 
       repaired.addAll(intact);
       beforeCommit.run();
       repaired.commit(directory);
-      var inUse = repaired.files(true);
-      for (String file : oldFiles) {
-        if ((isOfASegment(file) || file.startsWith(IndexFileNames.SEGMENTS))
-            && !inUse.contains(file)) {
-          directory.deleteFile(file);
-        }
-      }
+      removeAllBut(repaired);
       return repaired;
     } finally {
       IOUtils.rm(scratch);
+    }
+  }
+
+  private Path aside() {
+    return directory.getDirectory().resolve("damaged");
+  }
+
+  /**
+   * Clears away the files that a commit does not use. Older commits go first, since a writer reads
+   * them all. What may still hold rows is set aside for whoever wants to dig.
+   */
+  private void removeAllBut(SegmentInfos commit) throws IOException {
+    List<String> unused = new ArrayList<>(List.of(directory.listAll()));
+    unused.removeAll(commit.files(true));
+    for (String file :
+        unused.stream().filter(name -> name.startsWith(IndexFileNames.SEGMENTS)).toList()) {
+      directory.deleteFile(file);
+    }
+    for (String file : unused.stream().filter(Repair::isOfASegment).toList()) {
+      Files.move(
+          directory.getDirectory().resolve(file),
+          Files.createDirectories(aside()).resolve(file),
+          StandardCopyOption.REPLACE_EXISTING);
     }
   }
 
@@ -165,27 +203,51 @@ record Repair(FSDirectory directory, int indexedWidth, IORunnable beforeCommit) 
     return info;
   }
 
-  /** Copies a segment's live rows that can be shown to be whole. */
+  /** Copies a segment's rows that can be shown to be whole, less those known to be deleted. */
   private void rescue(SegmentCommitInfo segment, SegmentWriter writer) throws IOException {
     Optional<FixedBitSet> live = undamaged(() -> liveRows(segment));
-    SegmentInfos alone = new SegmentInfos(Version.LATEST.major);
-    alone.add(new SegmentCommitInfo(segment.info, 0, 0, -1, -1, -1, null));
-    try (DirectoryReader reader =
-        undamaged(() -> StandardDirectoryReader.open(directory, alone, null, null)).orElse(null)) {
+    SegmentCommitInfo withDeleted = new SegmentCommitInfo(segment.info, 0, 0, -1, -1, -1, null);
+    try (DirectoryReader reader = undamaged(() -> open(withDeleted)).orElse(null)) {
       boolean whole = isIntact(segment.info.files());
-      for (int i = 0; reader != null && live.isPresent() && i < reader.maxDoc(); i++) {
+      for (int i = 0; reader != null && i < reader.maxDoc(); i++) {
         int document = i;
         Optional<Row> row =
             undamaged(
                 () ->
-                    live.get().get(document) && (whole || RowDocument.verify(reader, document))
+                    live.map(rows -> rows.get(document)).orElse(true)
+                            && (whole || RowDocument.verify(reader, document))
                         ? RowDocument.row(reader, document, indexedWidth)
                         : null);
         if (row.isPresent()) {
-          writer.put(row.get());
+          writer.put(whole ? row.get() : withoutVersionIfPart(row.get()));
         }
       }
     }
+  }
+
+  /** The item of a part may have lost another, so the next run must do it again. */
+  private static Row withoutVersionIfPart(Row row) {
+    Schema unversioned = row.columns().schema().without(imgest.row.Version.COLUMNS).without(HASH);
+    return Keys.isPart(row.key())
+        ? new Row(row.key(), row.vector(), row.columns().within(unversioned))
+        : row;
+  }
+
+  private List<String> liveKeys(SegmentCommitInfo segment) throws IOException {
+    List<String> keys = new ArrayList<>();
+    try (DirectoryReader reader = open(segment)) {
+      PathWalk rows = new PathWalk(reader, KeyRange.ALL);
+      for (int row = rows.next(); row != PathWalk.END; row = rows.next()) {
+        keys.add(RowDocument.withoutVector(reader, row).key());
+      }
+    }
+    return keys;
+  }
+
+  private DirectoryReader open(SegmentCommitInfo segment) throws IOException {
+    SegmentInfos alone = new SegmentInfos(Version.LATEST.major);
+    alone.add(segment);
+    return StandardDirectoryReader.open(directory, alone, null, null);
   }
 
   /** Reads which rows are not deleted. Lucene's own reader needs their count from the commit. */

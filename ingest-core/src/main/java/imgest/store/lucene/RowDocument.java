@@ -1,10 +1,13 @@
 package imgest.store.lucene;
 
+import static java.util.Objects.requireNonNull;
+
 import imgest.api.Metadata;
-import imgest.api.MetadataColumn;
-import imgest.api.StoredImage;
+import imgest.row.Column;
 import imgest.row.Row;
-import imgest.row.RowFilter;
+import imgest.row.Schema;
+import imgest.row.Values;
+import imgest.row.Version;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -13,7 +16,9 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.document.Document;
@@ -32,16 +37,10 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.index.VectorSimilarityFunction;
-import org.apache.lucene.search.DocIdSetIterator;
-import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.search.ScoreMode;
-import org.apache.lucene.search.Scorer;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.store.ByteBuffersDataOutput;
-import org.apache.lucene.util.BitSetIterator;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.FixedBitSet;
-import org.jspecify.annotations.Nullable;
+import org.apache.lucene.util.IOFunction;
 
 /** How a row is laid out as a Lucene document. This is the stored format. */
 final class RowDocument {
@@ -57,22 +56,36 @@ final class RowDocument {
   /** A CRC-32 of the columns and the vector. Rows of format 1 have none. */
   static final String CHECKSUM = "checksum";
 
+  private static final Map<String, Column> STANDARD =
+      Schema.STANDARD.columns().stream().collect(Collectors.toMap(Column::name, column -> column));
+
   private RowDocument() {}
+
+  /** Returns what a column's value is stored under. A carried column's label says its type too. */
+  static String label(Column column) {
+    return STANDARD.containsKey(column.name())
+        ? column.name()
+        : column.type() + ":" + column.name();
+  }
+
+  static Column column(String label) {
+    int colon = label.indexOf(':');
+    return colon < 0
+        ? requireNonNull(STANDARD.get(label))
+        : new Column(label.substring(colon + 1), Column.Type.valueOf(label.substring(0, colon)));
+  }
 
   static Document of(Row row, int indexedWidth) throws IOException {
     Map<String, String> values = new LinkedHashMap<>();
-    for (MetadataColumn column : MetadataColumn.ALL) {
-      Object value = row.metadata().get(column);
-      if (value != null) {
-        values.put(column.columnName(), column.format(value));
-      }
+    for (Column column : row.columns().schema().columns()) {
+      values.put(label(column), Column.format(requireNonNull(row.columns().get(column))));
     }
     ByteBuffersDataOutput columns = new ByteBuffersDataOutput();
-    columns.writeString(row.path());
+    columns.writeString(row.key());
     columns.writeMapOfStrings(values);
 
     Document document = new Document();
-    document.add(new StringField(PATH, row.path(), Field.Store.NO));
+    document.add(new StringField(PATH, row.key(), Field.Store.NO));
     BytesRef columnBytes = new BytesRef(columns.toArrayCopy());
     document.add(new BinaryDocValuesField(COLUMNS, columnBytes));
     Metadata metadata = row.metadata();
@@ -114,46 +127,7 @@ final class RowDocument {
     return true;
   }
 
-  /** Returns a segment's live documents that pass the filter, or null if it lets all through. */
-  static @Nullable FixedBitSet matching(LeafReader segment, RowFilter filter) throws IOException {
-    if (filter.equals(RowFilter.ALL)) {
-      return null;
-    }
-    FixedBitSet passing = under(segment, filter.prefix());
-    if (filter.hasDates()) {
-      long from = filter.from() == null ? Long.MIN_VALUE : seconds(filter.from());
-      long to = filter.before() == null ? Long.MAX_VALUE : seconds(filter.before().minusNanos(1));
-      IndexSearcher searcher = new IndexSearcher(segment);
-      searcher.setQueryCache(null);
-      Scorer dated =
-          searcher
-              .createWeight(
-                  LongPoint.newRangeQuery(CAPTURED, from, to), ScoreMode.COMPLETE_NO_SCORES, 1)
-              .scorer(segment.getContext());
-      FixedBitSet inRange = new FixedBitSet(segment.maxDoc());
-      inRange.or(dated == null ? DocIdSetIterator.empty() : dated.iterator());
-      passing.and(inRange);
-    }
-    return passing;
-  }
-
-  /**
-   * Returns the live documents whose path has a prefix. Lucene's query for that takes 1000 bytes.
-   */
-  private static FixedBitSet under(LeafReader segment, String prefix) throws IOException {
-    FixedBitSet documents = new FixedBitSet(segment.maxDoc());
-    if (prefix.isEmpty()) {
-      documents.set(0, segment.maxDoc());
-      return segment.getLiveDocs() == null ? documents : FixedBitSet.copyOf(segment.getLiveDocs());
-    }
-    PathWalk walk = new PathWalk(segment, prefix, prefix);
-    for (int document = walk.next(); document != PathWalk.END; document = walk.next()) {
-      documents.set(document);
-    }
-    return documents;
-  }
-
-  private static long seconds(LocalDateTime time) {
+  static long seconds(LocalDateTime time) {
     return time.toEpochSecond(ZoneOffset.UTC);
   }
 
@@ -172,47 +146,43 @@ final class RowDocument {
     return vectors.vectorValue();
   }
 
-  static StoredImage image(IndexReader reader, int document) throws IOException {
-    BytesRef bytes = columns(reader, document);
-    ByteArrayDataInput in = new ByteArrayDataInput(bytes.bytes, bytes.offset, bytes.length);
-    String path = in.readString();
-    Map<String, String> values = in.readMapOfStrings();
-    return new StoredImage(path, Metadata.parse(column -> values.get(column.columnName())));
+  static Row withoutVector(IndexReader reader, int document) throws IOException {
+    return decode(columns(reader, document), label -> true);
   }
 
-  /** A rerun reads every row, so this goes through a segment front to back, and decodes little. */
-  static void stamps(LeafReader segment, String prefix, Consumer<StoredImage> action)
-      throws IOException {
-    DocIdSetIterator documents = new BitSetIterator(under(segment, prefix), 0);
+  /**
+   * Returns a reader of a segment's rows with their versions alone, for documents in rising order.
+   * A rerun reads every row, so this decodes little.
+   */
+  static IOFunction<Integer, Row> versions(LeafReader segment) throws IOException {
+    Set<String> wanted =
+        Version.COLUMNS.columns().stream().map(RowDocument::label).collect(Collectors.toSet());
     BinaryDocValues columns = segment.getBinaryDocValues(COLUMNS);
-    for (int document = documents.nextDoc();
-        document != PathWalk.END;
-        document = documents.nextDoc()) {
+    return document -> {
       columns.advance(document);
-      action.accept(stamp(columns.binaryValue()));
-    }
+      return decode(columns.binaryValue(), wanted::contains);
+    };
   }
 
-  private static StoredImage stamp(BytesRef bytes) throws IOException {
+  private static Row decode(BytesRef bytes, Predicate<String> wanted) throws IOException {
     ByteArrayDataInput in = new ByteArrayDataInput(bytes.bytes, bytes.offset, bytes.length);
-    String path = in.readString();
-    Long size = null;
-    Long time = null;
-    for (int left = in.readVInt(); left > 0 && (size == null || time == null); left--) {
-      String column = in.readString();
-      String value = in.readString();
-      if (column.equals(MetadataColumn.FILE_SIZE.columnName())) {
-        size = Long.valueOf(value);
-      } else if (column.equals(MetadataColumn.FILE_MTIME_MS.columnName())) {
-        time = Long.valueOf(value);
+    String key = in.readString();
+    Map<String, Object> values = new LinkedHashMap<>();
+    for (int left = in.readVInt(); left > 0; left--) {
+      String label = in.readString();
+      if (wanted.test(label)) {
+        Column column = column(label);
+        values.put(column.name(), column.parse(in.readString()));
+      } else {
+        in.skipBytes(in.readVInt());
       }
     }
-    return new StoredImage(path, new Metadata(size, time, null, null, null, null, null, null));
+    return Row.withoutVector(key, new Values(values));
   }
 
   static Row row(IndexReader reader, int document, int width) throws IOException {
-    StoredImage image = image(reader, document);
-    return new Row(image.path(), Arrays.copyOf(vector(reader, document), width), image.metadata());
+    Row row = withoutVector(reader, document);
+    return new Row(row.key(), Arrays.copyOf(vector(reader, document), width), row.columns());
   }
 
   static LeafReaderContext leaf(IndexReader reader, int document) {

@@ -1,16 +1,25 @@
 package imgest.store.lucene;
 
 import imgest.api.Listener;
+import imgest.row.Keys;
 import imgest.row.Row;
+import imgest.row.Schema;
 import imgest.store.lucene.graph.GroupedHnswFormat;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.document.Field;
+import org.apache.lucene.document.StringField;
 import org.apache.lucene.index.ConcurrentMergeScheduler;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.IndexReader;
@@ -19,6 +28,7 @@ import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.util.Bits;
@@ -27,6 +37,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The one writer of an embedded store: it holds the lock, writes rows, and merges segments. */
 final class SegmentWriter implements Closeable {
+  private static final String SCHEMA = "carried_columns";
+
+  /** The field that a part's row names its item in. */
+  private static final String ITEM = "item";
+
   private static final int BUFFER_MEGABYTES = 64;
   private static final int MIGRATED_PER_COMMIT = 20_000;
   private static final Duration MERGE_POLL = Duration.ofMillis(10);
@@ -34,10 +49,15 @@ final class SegmentWriter implements Closeable {
   private final int indexedWidth;
   private final IORunnable beforeCommit;
   private final IndexWriter index;
+  private final Schema carried;
+  private volatile Schema schema;
   private volatile boolean closing;
   private volatile @Nullable Throwable mergeError;
 
-  SegmentWriter(Directory directory, int indexedWidth, IORunnable beforeCommit) throws IOException {
+  SegmentWriter(Directory directory, int indexedWidth, Schema carried, IORunnable beforeCommit)
+      throws IOException {
+    this.carried = carried;
+    this.schema = schema(SegmentInfos.readLatestCommit(directory).getUserData()).with(carried);
     this.indexedWidth = indexedWidth;
     this.beforeCommit = beforeCommit;
     ConcurrentMergeScheduler merges =
@@ -60,8 +80,48 @@ final class SegmentWriter implements Closeable {
                 .setCommitOnClose(false));
   }
 
+  /** Reads the store's columns from the data of a commit. */
+  static Schema schema(Map<String, String> commit) {
+    return Schema.STANDARD.with(
+        new Schema(commit.getOrDefault(SCHEMA, "").lines().map(RowDocument::column).toList()));
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  /** Returns the carried columns that this writer sets. */
+  Schema carried() {
+    return carried;
+  }
+
+  /** Writes a row on its own, in place of any with its key. */
   void put(Row row) throws IOException {
-    index.updateDocument(key(row.path()), RowDocument.of(row, indexedWidth));
+    index.updateDocument(key(row.key()), document(row));
+  }
+
+  /** Replaces all of an item's rows. They go into one segment, so that damage takes all or none. */
+  void replace(String item, List<Row> rows) throws IOException {
+    if (rows.size() == 1 && rows.get(0).key().equals(item)) {
+      put(rows.get(0));
+      return;
+    }
+    List<Document> documents = new ArrayList<>();
+    for (Row row : rows) {
+      documents.add(document(row));
+    }
+    index.deleteDocuments(key(item), new Term(ITEM, item));
+    index.addDocuments(documents);
+  }
+
+  private Document document(Row row) throws IOException {
+    Schema own = row.columns().schema();
+    schema = schema.columns().containsAll(own.columns()) ? schema : schema.with(own);
+    Document document = RowDocument.of(row, indexedWidth);
+    if (Keys.isPart(row.key())) {
+      document.add(new StringField(ITEM, row.item(), Field.Store.NO));
+    }
+    return document;
   }
 
   void delete(Collection<String> paths) throws IOException {
@@ -75,6 +135,11 @@ final class SegmentWriter implements Closeable {
   void commit() throws IOException {
     if (index.hasUncommittedChanges() || firstError().isPresent()) {
       beforeCommit.run();
+      String labels =
+          schema.carried().columns().stream()
+              .map(RowDocument::label)
+              .collect(Collectors.joining("\n"));
+      index.setLiveCommitData(Map.of(SCHEMA, labels).entrySet());
       index.commit();
     }
   }

@@ -3,7 +3,7 @@ package imgest.store.doris;
 import imgest.api.DorisOptions;
 import imgest.api.Listener;
 import imgest.store.StoreLocation;
-import imgest.testkit.VectorStoreContract;
+import imgest.testkit.StoreContract;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
     named = "doris.url",
     matches = ".+",
     disabledReason = "-Ddoris.url names no cluster")
-class ClusterContractTest extends VectorStoreContract {
+class ClusterContractTest extends StoreContract {
   @TempDir Path pending;
   private final DorisAddress given = DorisAddress.parse(System.getProperty("doris.url"));
   private final DorisAddress address =

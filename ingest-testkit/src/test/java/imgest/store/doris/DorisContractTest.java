@@ -3,7 +3,7 @@ package imgest.store.doris;
 import imgest.api.DorisOptions;
 import imgest.api.Listener;
 import imgest.store.StoreLocation;
-import imgest.testkit.VectorStoreContract;
+import imgest.testkit.StoreContract;
 import imgest.testkit.doris.DorisStandIn;
 import imgest.testkit.doris.ServerKind;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.io.TempDir;
 
 class DorisContractTest {
-  abstract static class OnStandIn extends VectorStoreContract {
+  abstract static class OnStandIn extends StoreContract {
     @TempDir Path pending;
     private final DorisStandIn doris;
 

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import imgest.api.DuplicateGroup;
 import imgest.api.Hit;
 import imgest.api.Listener;
-import imgest.api.Metadata;
+import imgest.row.Filter;
+import imgest.row.KeyRange;
 import imgest.row.Row;
-import imgest.row.RowFilter;
+import imgest.row.Schema;
+import imgest.row.Values;
 import imgest.row.Vectors;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
 import imgest.testkit.TestRows;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,11 +50,11 @@ class CopiesTest {
   }
 
   private static Row row(String path, float[] vector) {
-    return new Row(path, vector, Metadata.NONE);
+    return new Row(path, vector, Values.NONE);
   }
 
-  private VectorStore store() {
-    return new LuceneLocation(folder).create(TestRows.space(WIDTH), WIDTH);
+  private WritableStore store() {
+    return new LuceneLocation(folder).create(TestRows.space(WIDTH), WIDTH, Schema.NONE);
   }
 
   @ParameterizedTest
@@ -70,9 +72,9 @@ class CopiesTest {
               : row(shelf + "copy" + i, near(centres.get(i % placeholders), cosine)));
     }
     Collections.shuffle(rows, random);
-    try (VectorStore store = store()) {
+    try (WritableStore store = store()) {
       for (int from = 0; from < rows.size(); from += 1000) {
-        store.upsert(rows.subList(from, from + 1000));
+        TestRows.put(store, rows.subList(from, from + 1000));
         store.flush();
       }
       store.compact(Listener.SILENT, () -> false);
@@ -82,27 +84,27 @@ class CopiesTest {
 
       // A move writes rows in the order of their paths, so here all copies come first.
       List<Row> moved =
-          TestRows.drain(store.rows("")).stream()
-              .map(row -> row("/moved" + row.path(), row.vector()))
+          TestRows.under(store, "").stream()
+              .map(row -> row("/moved" + row.key(), row.vector()))
               .toList();
-      store.upsert(moved);
-      store.delete(rows.stream().map(Row::path).toList());
-      store.delete(moved.subList(0, 2000).stream().map(Row::path).toList());
+      TestRows.put(store, moved);
+      store.delete(rows.stream().map(Row::key).toList());
+      store.delete(moved.subList(0, 2000).stream().map(Row::key).toList());
       store.flush();
       assertFinds(store, moved.subList(2000, moved.size()), "");
     }
   }
 
-  private void assertFinds(VectorStore store, List<Row> all, String prefix) {
-    RowFilter filter = new RowFilter(prefix, null, null);
-    List<Row> rows = all.stream().filter(row -> row.path().startsWith(prefix)).toList();
+  private void assertFinds(WritableStore store, List<Row> all, String prefix) {
+    Filter filter = KeyRange.startingWith(prefix);
+    List<Row> rows = all.stream().filter(row -> row.key().startsWith(prefix)).toList();
     List<float[]> queries = new ArrayList<>();
     int photos = 0;
     int copies = 0;
     for (Row row : rows) {
-      if (row.path().contains("photo") ? photos++ % 8 == 0 : copies++ % 200 == 0) {
-        Hit best = store.search(row.vector(), 1, filter).get(0);
-        assertThat(best.score()).as(row.path()).isGreaterThan(0.999_995);
+      if (row.key().contains("photo") ? photos++ % 8 == 0 : copies++ % 200 == 0) {
+        Hit best = TestRows.search(store, row.vector(), 1, filter).get(0);
+        assertThat(best.score()).as(row.key()).isGreaterThan(0.999_995);
         queries.add(near(row.vector(), 0.8));
       }
     }
@@ -111,7 +113,7 @@ class CopiesTest {
       double[] scores =
           rows.stream().mapToDouble(row -> Vectors.dot(query, row.vector())).toArray();
       double tenthBest = Arrays.stream(scores).sorted().toArray()[scores.length - 10];
-      List<Hit> hits = store.search(query, 10, filter);
+      List<Hit> hits = TestRows.search(store, query, 10, filter);
       assertThat(hits)
           .extracting(Hit::path)
           .doesNotHaveDuplicates()
@@ -133,8 +135,8 @@ class CopiesTest {
       }
       rows.add(row("/photo" + i, Vectors.normalised(vector)));
     }
-    try (VectorStore store = store()) {
-      store.upsert(rows);
+    try (WritableStore store = store()) {
+      TestRows.put(store, rows);
       store.flush();
       assertFinds(store, rows, "");
     }
@@ -143,14 +145,15 @@ class CopiesTest {
   @Test
   void aSearchForMoreHitsThanRowsReturnsEveryCopy() {
     float[] placeholder = picture(0.9);
-    try (VectorStore store = store()) {
-      store.upsert(
+    try (WritableStore store = store()) {
+      TestRows.put(
+          store,
           IntStream.range(0, 6000)
               .mapToObj(
                   i -> row("/" + i, i < 1500 ? picture(0.7) : near(placeholder, 1 - i % 2 * 0.01)))
               .toList());
       store.flush();
-      assertThat(store.search(placeholder, 10_000))
+      assertThat(TestRows.search(store, placeholder, 10_000))
           .extracting(Hit::path)
           .hasSize(6000)
           .doesNotHaveDuplicates();
@@ -179,8 +182,8 @@ class CopiesTest {
     rows.add(row("/bridge/a", at(1.45)));
     rows.add(row("/bridge/b", at(1.8)));
     IntStream.range(0, 50).forEach(i -> rows.add(row("/photo/" + i, picture(0.5))));
-    try (VectorStore store = store()) {
-      store.upsert(rows);
+    try (WritableStore store = store()) {
+      TestRows.put(store, rows);
       store.flush();
       List<DuplicateGroup> groups = Duplicates.find(store, 0.93, Listener.SILENT);
       assertThat(groups)

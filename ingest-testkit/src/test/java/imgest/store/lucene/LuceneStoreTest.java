@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import imgest.api.Hit;
 import imgest.api.Listener;
-import imgest.api.Metadata;
+import imgest.row.KeyRange;
 import imgest.row.Row;
-import imgest.row.RowFilter;
+import imgest.row.Schema;
+import imgest.row.Values;
 import imgest.row.Vectors;
 import imgest.store.StoreLocation;
-import imgest.store.StoreLocation.Access;
-import imgest.store.VectorStore;
+import imgest.store.WritableStore;
+import imgest.testkit.StoreContract;
 import imgest.testkit.TestRows;
-import imgest.testkit.VectorStoreContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LuceneStoreTest extends VectorStoreContract {
+class LuceneStoreTest extends StoreContract {
   @TempDir Path folder;
 
   @Override
@@ -54,10 +54,10 @@ class LuceneStoreTest extends VectorStoreContract {
         IntStream.range(0, 100).mapToObj(i -> TestRows.unitVector(i, width)).toList();
     List<Row> rows =
         IntStream.range(0, count)
-            .mapToObj(i -> new Row("/" + i, embeddingLike(i, directions), Metadata.NONE))
+            .mapToObj(i -> new Row("/" + i, embeddingLike(i, directions), Values.NONE))
             .toList();
-    try (VectorStore store = location().create(TestRows.space(width), width)) {
-      store.upsert(rows);
+    try (WritableStore store = location().create(TestRows.space(width), width, Schema.NONE)) {
+      TestRows.put(store, rows);
       store.flush();
       long found = 0;
       for (int i = 1; i <= 50; i++) {
@@ -68,7 +68,7 @@ class LuceneStoreTest extends VectorStoreContract {
                 .sorted()
                 .toArray()[count - 10];
         found +=
-            store.search(query, 10).stream()
+            TestRows.search(store, query, 10).stream()
                 .filter(
                     hit ->
                         Vectors.dot(
@@ -82,11 +82,12 @@ class LuceneStoreTest extends VectorStoreContract {
 
   @Test
   void aSecondWriterIsRefusedAndUnflushedRowsAreNotHalfKept() {
-    try (VectorStore first = location().create(TestRows.space(4), 4)) {
-      first.upsert(TestRows.rows(3, 4));
-      assertThatThrownBy(() -> location().open(Access.WRITE)).hasMessageContaining("another run");
+    try (WritableStore first = location().create(TestRows.space(4), 4, Schema.NONE)) {
+      TestRows.put(first, TestRows.rows(3, 4));
+      assertThatThrownBy(() -> location().openForWriting(Schema.NONE))
+          .hasMessageContaining("another run");
     }
-    try (VectorStore second = location().open(Access.WRITE).orElseThrow()) {
+    try (WritableStore second = location().openForWriting(Schema.NONE).orElseThrow()) {
       assertThat(second.count()).isZero();
     }
   }
@@ -94,14 +95,15 @@ class LuceneStoreTest extends VectorStoreContract {
   @Test
   void deletedRowsGiveTheirSpaceBack() throws IOException {
     List<Row> rows = TestRows.rows(3000, 16);
-    try (VectorStore fresh =
-            new LuceneLocation(folder.resolve("fresh")).create(TestRows.space(16), 16);
-        VectorStore pruned = location().create(TestRows.space(16), 16)) {
-      fresh.upsert(rows.subList(0, 300));
+    try (WritableStore fresh =
+            new LuceneLocation(folder.resolve("fresh"))
+                .create(TestRows.space(16), 16, Schema.NONE);
+        WritableStore pruned = location().create(TestRows.space(16), 16, Schema.NONE)) {
+      TestRows.put(fresh, rows.subList(0, 300));
       fresh.flush();
-      pruned.upsert(rows);
+      TestRows.put(pruned, rows);
       pruned.flush();
-      pruned.delete(rows.stream().skip(300).map(Row::path).toList());
+      pruned.delete(rows.stream().skip(300).map(Row::key).toList());
       pruned.compact(Listener.SILENT, () -> false);
     }
     assertThat(PathUtils.sizeOfDirectory(folder.resolve("store")))
@@ -111,10 +113,11 @@ class LuceneStoreTest extends VectorStoreContract {
   @Test
   void aFilterTakesAFolderOfAnyLength() {
     String deep = "/" + "图片/".repeat(500);
-    try (VectorStore store = location().create(TestRows.space(4), 4)) {
-      store.upsert(List.of(TestRows.row(deep + "a.jpg", 1, 4), TestRows.row("/b.jpg", 2, 4)));
+    try (WritableStore store = location().create(TestRows.space(4), 4, Schema.NONE)) {
+      TestRows.put(
+          store, List.of(TestRows.row(deep + "a.jpg", 1, 4), TestRows.row("/b.jpg", 2, 4)));
       store.flush();
-      assertThat(store.search(TestRows.unitVector(2, 4), 10, new RowFilter(deep, null, null)))
+      assertThat(TestRows.search(store, TestRows.unitVector(2, 4), 10, KeyRange.startingWith(deep)))
           .extracting(Hit::path)
           .containsExactly(deep + "a.jpg");
     }
@@ -125,23 +128,23 @@ class LuceneStoreTest extends VectorStoreContract {
     Path own =
         Files.writeString(
             Files.createDirectories(folder.resolve("store")).resolve("_0.si"), "mine");
-    location().create(TestRows.space(4), 4).close();
+    location().create(TestRows.space(4), 4, Schema.NONE).close();
     assertThat(own).hasContent("mine");
   }
 
   @Test
   void aNewerFormatOrALostRecordIsRefused() throws IOException {
-    try (VectorStore store = location().create(TestRows.space(4), 4)) {
-      store.upsert(TestRows.rows(1, 4));
+    try (WritableStore store = location().create(TestRows.space(4), 4, Schema.NONE)) {
+      TestRows.put(store, TestRows.rows(1, 4));
       store.flush();
     }
     Path record = folder.resolve("store/imgest-index/store.json");
     Files.writeString(
         record, Files.readString(record).replace("\"format\" : \"2\"", "\"format\" : \"3\""));
-    assertThatThrownBy(() -> location().open(Access.READ))
+    assertThatThrownBy(() -> location().openForReading())
         .hasMessageContainingAll("format version is 3", "Upgrade");
     Files.delete(record);
-    assertThatThrownBy(() -> location().create(TestRows.space(4), 4))
+    assertThatThrownBy(() -> location().create(TestRows.space(4), 4, Schema.NONE))
         .hasMessageContaining("store.json is gone");
   }
 }

@@ -27,6 +27,9 @@ final class IndexSearch {
   /** Vectors read, for each place of the beam, before groups that could hold a hit are left out. */
   private static final int EFFORT = 50;
 
+  /** A graph with up to this many nodes for each place of the beam is read through. */
+  private static final int READ_THROUGH = 32;
+
   /** After that effort, the search ends when this many groups in a row have given no hit. */
   private static final int PATIENCE = 16;
 
@@ -92,7 +95,7 @@ final class IndexSearch {
   /** Returns nodes that lead to an allowed row, best first. */
   private List<ScoreDoc> nearestLeaders(StoredIndex.Graph graph) throws IOException {
     List<ScoreDoc> leaders = new ArrayList<>();
-    if (graph.size() > 4L * hits.k()) {
+    if (graph.size() > (long) READ_THROUGH * hits.k()) {
       KnnCollector walk = new TopKnnCollector(hits.k(), Integer.MAX_VALUE);
       HnswGraphSearcher.search(scorer(graph), walk, graph, allowed == null ? null : useful(graph));
       leaders.addAll(List.of(walk.topDocs().scoreDocs));

@@ -1,6 +1,7 @@
 package imgest.store.lucene.graph;
 
 import java.io.IOException;
+import org.apache.lucene.index.CorruptIndexException;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.store.RandomAccessInput;
 import org.apache.lucene.util.hnsw.HnswGraph;
@@ -19,7 +20,13 @@ record StoredIndex(RandomAccessInput bytes, int length) {
   }
 
   int nextEqual(int vector) throws IOException {
-    return at(vector);
+    int next = at(vector);
+    // A chain always rises. Altered bytes could make it a loop.
+    if (next != NONE && next <= vector) {
+      throw new CorruptIndexException(
+          "a chain of equal vectors does not rise", GroupedHnswFormat.NAME);
+    }
+    return next;
   }
 
   boolean isGraph(int set) throws IOException {

@@ -1,13 +1,14 @@
-package imgest.model;
+package imgest.api;
 
-import imgest.row.Vectors;
 import java.util.HexFormat;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * Stands for a server's weights, which cannot be hashed: its vector for a built-in picture,
  * projected down to a few bytes. A server's arithmetic varies a little, so two need only be close.
  */
+@Internal
 public final class Fingerprint {
   private static final String PREFIX = "probe:";
   private static final int BYTES = 48;
@@ -35,15 +36,18 @@ public final class Fingerprint {
     return one.equals(other)
         || (one.matches(form)
             && other.matches(form)
-            && Vectors.cosine(values(one), values(other)) >= SAME_MODEL);
+            && cosine(bytes(one), bytes(other)) >= SAME_MODEL);
   }
 
-  private static float[] values(String fingerprint) {
-    byte[] bytes = HexFormat.of().parseHex(fingerprint.substring(PREFIX.length()));
-    float[] values = new float[BYTES];
-    for (int i = 0; i < BYTES; i++) {
-      values[i] = bytes[i];
-    }
-    return values;
+  private static byte[] bytes(String fingerprint) {
+    return HexFormat.of().parseHex(fingerprint.substring(PREFIX.length()));
+  }
+
+  private static double cosine(byte[] one, byte[] other) {
+    return dot(one, other) / Math.sqrt(dot(one, one) * dot(other, other));
+  }
+
+  private static double dot(byte[] one, byte[] other) {
+    return IntStream.range(0, BYTES).map(i -> one[i] * other[i]).sum();
   }
 }

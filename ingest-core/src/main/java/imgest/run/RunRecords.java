@@ -1,21 +1,40 @@
 package imgest.run;
 
+import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Settings;
 import imgest.settings.Configuration;
+import imgest.source.Locations;
+import imgest.state.RunLog;
+import imgest.state.RunRecorder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** The settings that a run's record shows: those that were changed, and can hold no secret. */
-final class RunParameters {
-  private RunParameters() {}
+/** Starts the records of runs. */
+public final class RunRecords {
+  private RunRecords() {}
 
-  static Map<String, Object> of(Configuration settings, RunOptions options) {
+  /** Starts the record of a run over these roots into the store with this name. */
+  public static RunRecorder start(
+      Configuration settings, String store, List<Location> roots, RunOptions options) {
+    if (options.dryRun()) {
+      return RunRecorder.unrecorded();
+    }
+    return RunRecorder.queued(
+        new RunLog(settings.stateOf(store)),
+        options.origin().with(parameters(settings, roots, options)),
+        settings.listener());
+  }
+
+  /** Returns the settings that a record shows: those that were changed, and can hold no secret. */
+  private static Map<String, Object> parameters(
+      Configuration settings, List<Location> roots, RunOptions options) {
     Map<String, Object> all = new LinkedHashMap<>();
+    all.put("roots", roots.stream().map(Locations::text).toList());
     Settings values = settings.values().with(options.settings());
     for (Setting<?> setting : Setting.in(Setting.Group.values())) {
       if (setting.isRecorded()) {

@@ -1,0 +1,83 @@
+package imgest.embed;
+
+import imgest.api.Cursor;
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
+import imgest.api.MetadataColumn;
+import imgest.api.RunOptions;
+import imgest.model.Encoder;
+import imgest.row.Cursors;
+import imgest.row.Item;
+import imgest.row.Keys;
+import imgest.row.Row;
+import imgest.row.Values;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The one path from an item's bytes to its vectors: the medium, the limit on pixels, the crash
+ * guard and the model. A run calls its two steps from different threads. Thread-safe.
+ */
+public record ContentEmbedder(Encoder encoder, CrashGuard guard, long maxPixels) {
+  /** A part that is ready for the model, with the key and the columns that its row will have. */
+  public record Decoded(Row row, Encoder.Input input) {}
+
+  /** For a query, whose failure loses nothing, and so needs no guard. */
+  public ContentEmbedder(Encoder encoder) {
+    this(encoder, CrashGuard.NONE, new RunOptions().maxPixels());
+  }
+
+  /**
+   * Decodes an item's parts, one at a time.
+   *
+   * @throws ImgestException with the bare reason, if the content is at fault
+   */
+  public Cursor<Decoded> decode(Content content) {
+    Values common =
+        columnsOf(content.item, content.hash)
+            .with(MetadataColumn.EMBEDDING_MODEL, encoder.space().model());
+    return Cursors.chain(
+        List.of(content),
+        only -> guard.parts(content, encoder::framing, maxPixels),
+        part ->
+            new Decoded(
+                Row.withoutVector(
+                    Keys.of(content.item.key(), part.id()), part.columns().with(common)),
+                encoder.prepare(part.picture())));
+  }
+
+  /** Returns the columns that a row takes from its item, and not from the content. */
+  static Values columnsOf(Item item, String hash) {
+    return item.version().columns().with(MetadataColumn.CONTENT_HASH, hash).with(item.columns());
+  }
+
+  /** Runs the model on one batch. */
+  public List<Row> embed(List<Decoded> batch) {
+    List<float[]> vectors = encoder.embed(batch.stream().map(Decoded::input).toList());
+    return IntStream.range(0, batch.size())
+        .mapToObj(
+            i -> new Row(batch.get(i).row().key(), vectors.get(i), batch.get(i).row().columns()))
+        .toList();
+  }
+
+  /** Decodes a picture, or the first part of an item that has several. */
+  public Decoded decodeFirst(Content content) {
+    try (Cursor<Decoded> parts = decode(content)) {
+      Iterator<Decoded> first = parts.iterator();
+      if (!first.hasNext()) {
+        throw noParts();
+      }
+      return first.next();
+    }
+  }
+
+  /** Returns the vector of a picture that is not being stored. An error gives the bare reason. */
+  public float[] vectorOf(String name, byte[] bytes) {
+    return embed(List.of(decodeFirst(Content.unstored(name, bytes)))).get(0).vector();
+  }
+
+  static ImgestException noParts() {
+    return new ImgestException(ErrorCode.BAD_IMAGE, "it holds no picture");
+  }
+}

@@ -1,0 +1,99 @@
+package imgest.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import imgest.api.RunOptions;
+import imgest.row.Item;
+import imgest.row.Keys;
+import imgest.row.Version;
+import imgest.state.KnownFailure;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares items with the rows that a store has, and decides what each needs. It reads and writes
+ * nothing itself. Tell it the rows first, and then ask about each item once.
+ */
+public final class Plan {
+  /** Stands for a row that cannot be shown to match any item. */
+  private static final Version UNKNOWN = new Version(-1, 0);
+
+  /** Stands for a key with several rows, or parts of two versions, which writing again repairs. */
+  private static final Version INCONSISTENT = new Version(-2, 0);
+
+  /** What an item needs. */
+  public sealed interface Verdict {}
+
+  /** Its rows are current. */
+  public record Unchanged() implements Verdict {}
+
+  /** It failed before as it is now, and would fail again. */
+  public record FailedBefore(KnownFailure failure) implements Verdict {}
+
+  /** It needs rows, for a reason that a dry run prints. */
+  public record Embed(Task task, String reason) implements Verdict {}
+
+  private final boolean reembed;
+  private final boolean skipExisting;
+  private final Function<Item, Optional<KnownFailure>> defects;
+  private final Map<String, Version> unmet = new HashMap<>();
+  private String lastKey = "";
+
+  /** The function gives the failure that an item is known to repeat. */
+  public Plan(RunOptions options, Function<Item, Optional<KnownFailure>> defects) {
+    this.reembed = options.reembed();
+    this.skipExisting = options.skipExisting();
+    this.defects = options.retryFailed() ? item -> Optional.empty() : defects;
+  }
+
+  /** Takes in a row, with the version of its item if that is known. */
+  public void stored(String key, @Nullable Version version) {
+    boolean anotherPart = Keys.isPart(key) && !key.equals(lastKey);
+    lastKey = key;
+    unmet.merge(
+        Keys.itemOf(key),
+        requireNonNullElse(version, UNKNOWN),
+        (first, second) -> anotherPart && first.equals(second) ? first : INCONSISTENT);
+  }
+
+  public Verdict decide(Item item) {
+    Version stored = unmet.remove(item.key());
+    if (isCurrent(stored, item)) {
+      return new Unchanged();
+    }
+    return defects
+        .apply(item)
+        .<Verdict>map(FailedBefore::new)
+        .orElseGet(() -> new Embed(new Task(item, stored != null), reason(stored, item)));
+  }
+
+  /** Returns the items that have rows and were not asked about. Removing one excuses it. */
+  public Set<String> unmet() {
+    return unmet.keySet();
+  }
+
+  /** Taking away the permission to read leaves size and time as they were. */
+  private boolean isCurrent(@Nullable Version stored, Item item) {
+    return stored != null
+        && !reembed
+        && !stored.equals(INCONSISTENT)
+        && (skipExisting || (stored.equals(item.version()) && item.readable()));
+  }
+
+  private String reason(@Nullable Version stored, Item item) {
+    if (stored == null) {
+      return "new";
+    }
+    if (stored.equals(UNKNOWN)) {
+      return "unverified";
+    }
+    if (!stored.equals(item.version())) {
+      return "changed";
+    }
+    return reembed ? "reembed" : "unreadable";
+  }
+}

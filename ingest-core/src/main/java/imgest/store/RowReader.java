@@ -1,0 +1,83 @@
+package imgest.store;
+
+import imgest.api.Cursor;
+import imgest.api.ImgestException;
+import imgest.api.StoreInfo;
+import imgest.row.Filter;
+import imgest.row.KeyRange;
+import imgest.row.Row;
+import imgest.row.Schema;
+import imgest.row.Version;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Reads a store's rows. Any thread may call it, and it sees what writers have flushed. Every method
+ * throws {@link ImgestException} when the store cannot do what is asked.
+ */
+public interface RowReader extends AutoCloseable {
+  /** How much of a row to read. A store may give more. */
+  enum Detail {
+    /** The key, and the columns of its item's {@link Version}. */
+    VERSION,
+    /** The key and all columns. */
+    COLUMNS,
+    /** All of it. */
+    VECTOR
+  }
+
+  /** A row that a search found, without its vector, and its cosine with the query. */
+  record Match(Row row, double score) {}
+
+  /**
+   * A search for the k nearest rows that pass a filter.
+   *
+   * @param vector a unit vector as wide as the store
+   * @param exact whether to compare every row, and so miss nothing that an index might
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Query(float[] vector, int k, Filter filter, boolean exact) {
+    public Query(float[] vector, int k) {
+      this(vector, k, KeyRange.ALL, false);
+    }
+  }
+
+  StoreInfo info();
+
+  Schema schema();
+
+  /** Says whether another reader has this very store, and not one made later in its place. */
+  default boolean isSameStore(RowReader other) {
+    return info().equals(other.info());
+  }
+
+  long count();
+
+  /** Reads the rows in a range of keys. They come in key order, except with {@code VERSION}. */
+  Cursor<Row> scan(KeyRange keys, Detail detail);
+
+  /** Returns the rows with these keys, in any order. */
+  List<Row> find(Collection<String> keys, Detail detail);
+
+  /** Returns the key of one row for each of these content hashes that a row has. */
+  Collection<String> keysWithHashes(Collection<String> hashes);
+
+  /** Returns the best matches first. */
+  List<Match> search(Query query);
+
+  /** Returns one statement that gives the rows of {@link #search}, if this store speaks SQL. */
+  default Optional<String> searchSql(Query query) {
+    return Optional.empty();
+  }
+
+  /** Names the user's own columns, whose values a deleted row would take with it. */
+  List<String> usersColumns();
+
+  /** Returns the values of {@link #usersColumns} as text, by key and column, without NULLs. */
+  Map<String, Map<String, String>> usersValues(Collection<String> keys);
+
+  @Override
+  void close();
+}
