@@ -23,6 +23,15 @@
       <artifactId>ingest-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.imgest</groupId>
+      <artifactId>ingest-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -55,6 +64,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.root}/workflows</directory>
+        <targetPath>imgest/workflows</targetPath>
+        <includes>
+          <include>image-ingest.yaml</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

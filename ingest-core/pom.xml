@@ -15,10 +15,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>dev.imgest</groupId>
-      <artifactId>ingest-bridge</artifactId>
-    </dependency>
-    <dependency>
       <groupId>ai.djl</groupId>
       <artifactId>api</artifactId>
       <version>${djl.version}</version>
@@ -162,11 +158,6 @@
       <version>2.7</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.15.0</version>
-    </dependency>
-    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
@@ -227,13 +218,6 @@
         <excludes>
           <exclude>README.md</exclude>
         </excludes>
-      </resource>
-      <resource>
-        <directory>${project.root}/workflows</directory>
-        <targetPath>imgest/workflows</targetPath>
-        <includes>
-          <include>image-ingest.yaml</include>
-        </includes>
       </resource>
     </resources>
   </build>

@@ -4,7 +4,7 @@ import java.util.function.UnaryOperator;
 
 /** What Flink's side asks of imgest. */
 public interface FlinkGuest {
-  String IMPLEMENTATION = "imgest.cli.InFlink";
+  String IMPLEMENTATION = "imgest.cli.FlinkEntryPoint";
 
   /** Runs a command line on a {@link FlinkEngine}, and returns its exit code. */
   int command(String[] arguments, Object engine);

@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 
 /** What Spark's side asks of imgest. */
 public interface SparkGuest {
-  String IMPLEMENTATION = "imgest.cli.InSpark";
+  String IMPLEMENTATION = "imgest.cli.SparkEntryPoint";
 
   /**
    * Runs a command line on the driver, and returns its exit code.

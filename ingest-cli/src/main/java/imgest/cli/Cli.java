@@ -4,21 +4,40 @@ import static java.util.Objects.requireNonNullElse;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
-import imgest.api.Location;
 import imgest.api.settings.Wording;
-import imgest.cli.common.Period;
-import imgest.source.FileNames;
-import imgest.source.Locations;
-import java.nio.file.Path;
+import imgest.cli.catalog.CatalogCommand;
+import imgest.cli.command.BaseCommand;
+import imgest.cli.command.ExitCodes;
+import imgest.cli.command.Invocation;
+import imgest.cli.command.Parsing;
+import imgest.cli.console.Console;
+import imgest.cli.console.StopSignal;
+import imgest.cli.dataset.DuplicatesCommand;
+import imgest.cli.dataset.EmbedCommand;
+import imgest.cli.dataset.ExportCommand;
+import imgest.cli.dataset.ListCommand;
+import imgest.cli.dataset.MoveCommand;
+import imgest.cli.dataset.RemoveCommand;
+import imgest.cli.dataset.SearchCommand;
+import imgest.cli.ingest.RunCommand;
+import imgest.cli.ingest.StatusCommand;
+import imgest.cli.platform.FlinkCommand;
+import imgest.cli.platform.SparkCommand;
+import imgest.cli.setup.CompareCommand;
+import imgest.cli.setup.DdlCommand;
+import imgest.cli.setup.DoctorCommand;
+import imgest.cli.setup.ModelsCommand;
+import imgest.cli.web.ServeCommand;
+import imgest.cli.workflow.WorkflowCommand;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The top command, and the one place where errors become messages and exit codes. */
@@ -39,12 +58,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "",
       "A variable such as IMGEST_STORE or IMGEST_BATCH_SIZE stands in for the option of its name."
     })
-final class Cli {
-  static final int DONE = 0;
-  static final int FAILED = 1;
-  static final int WRONG_USAGE = 2;
-  static final int FILES_FAILED = 3;
-
+final class Cli implements Supplier<Invocation> {
   private static final List<Class<?>> COMMANDS =
       List.of(
           RunCommand.class,
@@ -67,22 +81,15 @@ final class Cli {
           DdlCommand.class,
           CommandLine.HelpCommand.class);
 
-  final Map<String, String> environment;
-  final Console console;
-  final StopSignal stop;
+  private final Invocation invocation;
 
-  /** What Spark or Flink offers, if the command runs inside one of them. */
-  final @Nullable Object platform;
+  private Cli(Invocation invocation) {
+    this.invocation = invocation;
+  }
 
-  private Cli(
-      Map<String, String> environment,
-      Console console,
-      StopSignal stop,
-      @Nullable Object platform) {
-    this.platform = platform;
-    this.environment = environment;
-    this.console = console;
-    this.stop = stop;
+  @Override
+  public Invocation get() {
+    return invocation;
   }
 
   static int execute(
@@ -96,7 +103,7 @@ final class Cli {
       Console console,
       StopSignal stop,
       @Nullable Object platform) {
-    Cli cli = new Cli(environment, console, stop, platform);
+    Cli cli = new Cli(new Invocation(environment, console, stop, platform));
     try {
       int exitCode =
           commandLine(cli, List.of(arguments))
@@ -112,21 +119,6 @@ final class Cli {
     }
   }
 
-  private static Path localPath(String text) {
-    if (Location.InBucket.isAddress(text)) {
-      throw new TypeConversionException("it takes a path of this machine, not a bucket.");
-    }
-    return FileNames.typed(text);
-  }
-
-  private static Location location(String text) {
-    try {
-      return Locations.typed(text);
-    } catch (ImgestException e) {
-      throw new TypeConversionException(e.getMessage());
-    }
-  }
-
   /** Reading every command's options would take a quarter of a search's time. */
   private static CommandLine commandLine(Cli cli, List<String> arguments) {
     String first = arguments.isEmpty() ? "" : arguments.get(0);
@@ -139,31 +131,11 @@ final class Cli {
             .toList();
     CommandLine line = new CommandLine(cli);
     (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
-    return line
-        // A query or a path may start with @ or hold ${...}, and means just that.
-        .setExpandAtFiles(false)
-        .registerConverter(Period.class, Period::parse)
-        .registerConverter(Path.class, Cli::localPath)
-        .registerConverter(Location.class, Cli::location)
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setOverwrittenOptionsAllowed(true)
-        .setDefaultValueProvider(new EnvironmentDefaults(cli.environment, arguments));
-  }
-
-  /** Reads a command line that has been checked, without running it. */
-  static <T> T read(Class<T> command, List<String> arguments, Map<String, String> environment) {
-    List<CommandLine> path =
-        commandLine(new Cli(environment, Console.silent(), new StopSignal(), null), arguments)
-            .parseArgs(arguments.toArray(String[]::new))
-            .asCommandLineList();
-    return command.cast(path.get(path.size() - 1).getCommand());
-  }
-
-  static boolean isDebugging(Map<String, String> environment) {
-    return !environment.getOrDefault("IMGEST_DEBUG", "").isEmpty();
+    return Parsing.configure(line, cli.invocation.environment(), arguments);
   }
 
   private int wrongUsage(ParameterException error) {
+    Console console = invocation.console();
     // What was mistyped may be a password, so only a word that cannot hold one is repeated.
     String message = String.valueOf(error.getMessage());
     if (error instanceof UnmatchedArgumentException unmatched
@@ -181,16 +153,17 @@ final class Cli {
         || error.getValue() == null
         || error.getArgSpec() == null) {
       UnmatchedArgumentException.printSuggestions(error, console.errorWriter());
-    } else if (environment.containsValue(error.getValue())) {
+    } else if (invocation.environment().containsValue(error.getValue())) {
       console.note("That value may come from an IMGEST_ variable.");
     }
     console.note("See `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
-    return WRONG_USAGE;
+    return ExitCodes.WRONG_USAGE;
   }
 
   private int failed(Throwable error) {
+    Console console = invocation.console();
     console.endProgress();
-    if (isDebugging(environment)) {
+    if (Invocation.isDebugging(invocation.environment())) {
       error.printStackTrace(console.errorWriter());
     }
     if (error instanceof Console.OutputClosed closed) {
@@ -198,17 +171,19 @@ final class Cli {
       if (!closed.isBrokenPipe()) {
         console.note("Cannot write the output: " + closed.getMessage() + ". Check where it goes.");
       }
-      return closed.isBrokenPipe() && !stop.isArmed() ? DONE : FAILED;
+      return closed.isBrokenPipe() && !invocation.stop().isArmed()
+          ? ExitCodes.DONE
+          : ExitCodes.FAILED;
     }
     if (error instanceof ImgestException known) {
       known.wordedAs(Wording.FLAGS).getMessage().lines().forEach(console::note);
-      return known.code() == ErrorCode.INVALID_ARGUMENT ? WRONG_USAGE : FAILED;
+      return known.code() == ErrorCode.INVALID_ARGUMENT ? ExitCodes.WRONG_USAGE : ExitCodes.FAILED;
     }
     console.note(
         error instanceof OutOfMemoryError
             ? "Ran out of memory. Give Java more with JAVA_OPTS=-Xmx4g, or lower --threads."
             : "imgest met a fault of its own: " + error + ". IMGEST_DEBUG=1 shows where.");
-    return FAILED;
+    return ExitCodes.FAILED;
   }
 
   /** The version that the build wrote into the jar. */

@@ -1,5 +1,8 @@
 package imgest.cli;
 
+import imgest.cli.command.Invocation;
+import imgest.cli.console.Console;
+import imgest.cli.console.StopSignal;
 import imgest.model.Preload;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -67,7 +70,7 @@ public final class Main {
     System.getProperties()
         .putIfAbsent(
             "org.slf4j.simpleLogger.defaultLogLevel",
-            Cli.isDebugging(environment) ? "info" : "off");
+            Invocation.isDebugging(environment) ? "info" : "off");
     System.setProperty("java.awt.headless", "true");
   }
 }

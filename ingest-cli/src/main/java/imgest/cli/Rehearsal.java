@@ -1,5 +1,7 @@
 package imgest.cli;
 
+import imgest.cli.console.Console;
+import imgest.cli.console.StopSignal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

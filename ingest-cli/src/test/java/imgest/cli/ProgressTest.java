@@ -3,7 +3,9 @@ package imgest.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import imgest.cli.ProgressDisplay.Task;
+import imgest.cli.console.Console;
+import imgest.cli.console.LineDisplay;
+import imgest.cli.console.ProgressDisplay.Task;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -3,6 +3,8 @@ package imgest.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import imgest.cli.console.Console;
+import imgest.cli.console.StopSignal;
 import imgest.testkit.doris.ServerKind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import imgest.cli.console.Console;
+import imgest.cli.console.ConsoleListener;
+import imgest.cli.console.StopSignal;
 import imgest.testkit.doris.ServerKind;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import imgest.cli.platform.PlatformLibraries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -41,7 +42,7 @@ final class SessionCluster implements AutoCloseable {
   SessionCluster(CliTestBase test) throws IOException {
     Path folder = Files.createDirectory(test.home.resolve("cluster"));
     ProcessBuilder command =
-        new AddOn(PlatformTestBase.FLINK, test.environment)
+        new PlatformLibraries(PlatformTestBase.FLINK, test.environment)
             .java(
                 List.of("jars"),
                 Files.writeString(folder.resolve("Cluster.java"), PROGRAM).toString(),

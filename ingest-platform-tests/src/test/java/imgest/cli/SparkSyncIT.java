@@ -2,6 +2,7 @@ package imgest.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import imgest.cli.platform.PlatformLibraries;
 import imgest.testkit.doris.Fault;
 import imgest.testkit.doris.Privilege;
 import imgest.testkit.doris.ServerKind;
@@ -242,7 +243,7 @@ class SparkSyncIT extends PlatformTestBase {
       assertThat(jar.stream().map(ZipEntry::getName))
           .noneMatch(name -> name.matches(".*(iceberg-|doris-connector|org/apache).*"));
     }
-    AddOn platform = new AddOn(SPARK, Map.of());
+    PlatformLibraries platform = new PlatformLibraries(SPARK, Map.of());
     List<String> submit =
         new ArrayList<>(
             List.of(

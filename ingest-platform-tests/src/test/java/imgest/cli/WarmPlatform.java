@@ -2,6 +2,7 @@ package imgest.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import imgest.cli.platform.PlatformLibraries;
 import java.io.File;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -46,7 +47,7 @@ final class WarmPlatform implements AutoCloseable {
     err = folder.resolve("err");
     exit = folder.resolve("exit");
     ProcessBuilder builder =
-        new AddOn(platform, Map.of())
+        new PlatformLibraries(platform, Map.of())
             .java(
                 List.of("jars", "connectors", "thin"),
                 CommandLoop.class.getName(),

@@ -1,0 +1,54 @@
+package imgest.cli.console;
+
+import imgest.api.Listener;
+import imgest.cli.common.Fields;
+
+/** Prints what the library says. With {@code --json}, files' fates also go to standard output. */
+public record ConsoleListener(Console console, boolean json, StopSignal stop, boolean showsProgress)
+    implements Listener {
+  /** Configuration files arrive too fast to be worth a line. */
+  private static final long SMALL_DOWNLOAD = 1_000_000;
+
+  @Override
+  public void notice(String message) {
+    console.note(message);
+  }
+
+  @Override
+  public void warning(String message) {
+    console.note("Warning: " + message);
+  }
+
+  @Override
+  public void downloading(String file, long done, long total) {
+    if (total > SMALL_DOWNLOAD) {
+      console.progress(ProgressDisplay.Task.download(file), done, total);
+    }
+  }
+
+  @Override
+  public void progress(long done, long total) {
+    stop.arm();
+    if (showsProgress) {
+      console.progress(ProgressDisplay.Task.EMBEDDING, done, total);
+    }
+  }
+
+  @Override
+  public void failed(String path, String reason) {
+    console.note("Failed: " + path + ": " + reason);
+    if (json) {
+      console.json("failed", Fields.of("path", path, "reason", reason));
+      console.flush();
+    }
+  }
+
+  @Override
+  public void planned(String path, String reason) {
+    if (json) {
+      console.json("planned", Fields.of("path", path, "reason", reason));
+    } else {
+      console.line(reason + "\t" + path);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package imgest.cli.console;
+
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Progress for a log: a plain line now and then. */
+public final class LineDisplay implements ProgressDisplay {
+  private static final Duration EVERY = Duration.ofSeconds(10);
+
+  private final PrintStream err;
+  private final LongSupplier nanoClock;
+  private @Nullable Task task;
+  private long started;
+  private long doneAtStart;
+  private long printed;
+
+  public LineDisplay(PrintStream err, LongSupplier nanoClock) {
+    this.err = err;
+    this.nanoClock = nanoClock;
+  }
+
+  @Override
+  public void show(Task current, long done, long total) {
+    long now = nanoClock.getAsLong();
+    double size = (double) current.unitSize();
+    if (!current.equals(task)) {
+      task = current;
+      started = now;
+      printed = now;
+      doneAtStart = done;
+      if (current.unitSize() > 1) {
+        err.printf(Locale.ROOT, "%s (%.0f %s)%n", current.name(), total / size, current.unit());
+      }
+    } else if (now - printed >= EVERY.toNanos()) {
+      printed = now;
+      double rate = (done - doneAtStart) / ((now - started) / 1e9);
+      err.printf(
+          Locale.ROOT,
+          "%s: %.0f of %.0f %s, %.1f %s/s, %s left%n",
+          current.name(),
+          done / size,
+          total / size,
+          current.unit(),
+          rate / size,
+          current.unit(),
+          rate == 0 ? "unknown time" : clock((long) ((total - done) / rate)));
+    }
+  }
+
+  private static String clock(long seconds) {
+    return String.format(
+        Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  }
+}

@@ -1,0 +1,81 @@
+package imgest.cluster.ingest;
+
+import imgest.cluster.JobStopped;
+import imgest.source.Roots;
+import imgest.state.KnownFailure;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The first half of an ingest: lists the roots, and compares them with the table. */
+record PlanningStages(Job job, Datasets datasets, Consumer<TaskFindings> listener) {
+  private static final int FOLDERS_A_TASK = 1000;
+  private static final int FILES_A_TASK = 200_000;
+  private static final int FEWEST_FILES_A_TASK = 100;
+
+  /** A dataset, and what its tasks found. */
+  record Result(Object items, TaskFindings findings) {}
+
+  Result list(Roots roots) {
+    TaskFindings all = new TaskFindings();
+    List<Element> named = new ArrayList<>();
+    try {
+      ListStep.scan(roots.namedOnly(), List.of(), Element.NAMED, named::add, all);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new JobStopped();
+    }
+    listener.accept(all);
+    all.items.put(Element.Kind.FILE, (long) named.size());
+    Object files = datasets.of(named, named.size() / FOLDERS_A_TASK);
+    Object folders =
+        datasets.of(
+            job.roots().stream().map(root -> Element.of(Element.Kind.FOLDER, root)).toList(),
+            job.roots().size());
+    for (long count = job.roots().size(); count > 0; ) {
+      Object level = datasets.engine().keep(datasets.map(folders, new ListStep(job)));
+      TaskFindings found = datasets.run(level, listener);
+      all.add(found);
+      files = datasets.engine().union(files, datasets.select(level, Element.Kind.FILE));
+      count = found.items(Element.Kind.FOLDER);
+      folders =
+          datasets.route(
+              datasets.select(level, Element.Kind.FOLDER),
+              Routing.byHash(datasets.tasks(count, FOLDERS_A_TASK, 1, 2)));
+    }
+    return new Result(files, all);
+  }
+
+  /** Narrows a table's rows to those of this run. */
+  Result selectRows(Object rows, Roots roots) {
+    Object kept =
+        datasets
+            .engine()
+            .keep(datasets.map(rows, new SelectRowsStep(job, new HashSet<>(roots.namedFiles()))));
+    return new Result(datasets.select(kept, Element.Kind.STORED), datasets.run(kept, listener));
+  }
+
+  /**
+   * Each task reads its own range of keys from the store, unless the rows are given as a dataset.
+   */
+  Result compare(Result listed, Optional<Result> stored, Map<String, KnownFailure> defects) {
+    long items =
+        listed.findings().items(Element.Kind.FILE)
+            + stored.map(rows -> rows.findings().items(Element.Kind.STORED)).orElse(0L);
+    long tasks = datasets.tasks(items, FILES_A_TASK, FEWEST_FILES_A_TASK, 1);
+    Routing routing =
+        stored.isPresent()
+            ? Routing.byHash(tasks)
+            : Routing.byRange(tasks, listed.findings().sample);
+    Object both =
+        stored
+            .map(rows -> datasets.engine().union(listed.items(), rows.items()))
+            .orElse(listed.items());
+    PlanStep step = new PlanStep(job, stored.isPresent() ? null : routing, defects);
+    Object compared = datasets.engine().keep(datasets.map(datasets.route(both, routing), step));
+    return new Result(compared, datasets.run(compared, listener));
+  }
+}
