@@ -76,12 +76,22 @@ public final class SqlFunctions implements ImageFunctions {
 
   /** Checks the store, if the builder names one, and the model's weights, if they are given. */
   public SqlFunctions(ImgestBuilder builder, String weights) {
+    this(
+        builder,
+        weights,
+        crashGuard(
+            Path.of(
+                System.getProperty("java.io.tmpdir"),
+                "imgest-flink-" + System.getProperty("user.name"))));
+  }
+
+  SqlFunctions(ImgestBuilder builder, String weights, CrashGuard guard) {
     this.settings = builder.configuration();
     this.storage = settings.openStorage();
     this.limits = new RunOptions(settings.values());
     StoreModel.Loaded model = load(settings, storage, (owner, loaded) -> loaded);
     this.width = model.width();
-    this.embedder = new ContentEmbedder(model.encoder(), crashGuard(), limits.maxPixels());
+    this.embedder = new ContentEmbedder(model.encoder(), guard, limits.maxPixels());
     VectorSpace space = model.encoder().space();
     if (!weights.isEmpty() && !Fingerprint.sameWeights(weights, space.weights())) {
       throw new ImgestException(
@@ -110,11 +120,7 @@ public final class SqlFunctions implements ImageFunctions {
    * Returns a guard in the first folder that no living process holds, and holds it for the life of
    * this one. So a task manager that is started again finds the notes of the one that died.
    */
-  private static CrashGuard crashGuard() {
-    Path root =
-        Path.of(
-            System.getProperty("java.io.tmpdir"),
-            "imgest-flink-" + System.getProperty("user.name"));
+  static CrashGuard crashGuard(Path root) {
     for (int slot = 0; ; slot++) {
       try {
         RunState held = RunState.locked(new StateFolder(root, "slot-" + slot), Shard.WHOLE);

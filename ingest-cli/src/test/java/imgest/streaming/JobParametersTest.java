@@ -18,6 +18,8 @@ class JobParametersTest {
     Settings functions =
         Settings.NONE
             .withText(Setting.INSTRUCTION, "Find cats.\nAnd dogs.")
+            .withText(Setting.MAX_MEGAPIXELS, "7")
+            .withText(Setting.MAX_FILE_MB, "9")
             .withText(Setting.MODEL_API, "auto")
             .withText(Setting.S3_LOGIN, "anonymous")
             .withText(Setting.PATH_MAP, "/a=/x\n/day=1=/y");

@@ -7,6 +7,7 @@ import imgest.api.ImgestException;
 import imgest.bridge.FlinkEngine;
 import imgest.cli.command.BaseCommand;
 import imgest.cli.command.ExitCodes;
+import imgest.cli.command.LimitOptions;
 import imgest.cli.command.ModelOptions;
 import imgest.cli.command.StoreOptions;
 import imgest.cli.common.Fields;
@@ -68,6 +69,7 @@ final class FlinkSqlCommand extends BaseCommand {
 
   @Mixin private StoreOptions store;
   @Mixin private ModelOptions model;
+  @Mixin private LimitOptions limits;
 
   @Override
   public Integer call() throws IOException {
@@ -96,7 +98,7 @@ final class FlinkSqlCommand extends BaseCommand {
   }
 
   private ImgestBuilder configured() {
-    return model.applyTo(store.applyTo(builder().with(JobParameters.DEFAULTS)));
+    return model.applyTo(store.applyTo(limits.applyTo(builder().with(JobParameters.DEFAULTS))));
   }
 
   private String address() {

@@ -252,10 +252,10 @@ public final class Setting<T> {
           .recorded()
           .help("", "Take files and folders that start with a dot too.");
   public static final Setting<Integer> MAX_MEGAPIXELS =
-      declare(Group.SCAN, "max-megapixels", number(1, 100_000), 250)
+      declare(Group.LIMITS, "max-megapixels", number(1, 100_000), 250)
           .help("N", "Refuse larger pictures. Default: 250.");
   public static final Setting<Integer> MAX_FILE_MB =
-      declare(Group.SCAN, "max-file-mb", number(1, 2047), 1024)
+      declare(Group.LIMITS, "max-file-mb", number(1, 2047), 1024)
           .method("maxFileMegabytes")
           .help("N", "Refuse files of more MiB. Default: 1024.");
 
@@ -274,6 +274,7 @@ public final class Setting<T> {
     LOAD,
     RUN,
     SCAN,
+    LIMITS,
     NO_FLAG
   }
 
