@@ -24,7 +24,6 @@ public final class Planner implements Work, Source.Visitor {
   private final Supplier<Optional<RowReader>> store;
   private final Plan plan;
   private final ScanDoubts doubts;
-  private final OtherNames otherNames = new OtherNames();
   private Work.Queue queue = task -> {};
   private long itemsUnderRoots;
 
@@ -47,12 +46,6 @@ public final class Planner implements Work, Source.Visitor {
     run.source().scan(this);
     run.source().namedFiles().forEach(plan.unmet()::remove);
     doubts.judge(PathSet.of(plan.unmet()));
-    long linked = plan.unmet().stream().filter(otherNames::covers).count();
-    if (linked > 0) {
-      run.warn(
-          "%s rows are under links to folders that are scanned under another name. They count as rows without a file, and --prune deletes each whose picture has a row under that name."
-              .formatted(linked));
-    }
     run.tally().spent(Stage.SCAN, start);
   }
 
@@ -85,7 +78,10 @@ public final class Planner implements Work, Source.Visitor {
     Supplier<PathSet> gone =
         () -> {
           Set<String> redundant =
-              store.get().map(open -> otherNames.redundant(plan.unmet(), open)).orElse(Set.of());
+              store
+                  .get()
+                  .map(open -> doubts.otherNames().redundant(plan.unmet(), open))
+                  .orElse(Set.of());
           return PathSet.of(
               plan.unmet().stream()
                   .filter(key -> redundant.contains(key) || run.source().isGone(key))
@@ -158,8 +154,7 @@ public final class Planner implements Work, Source.Visitor {
 
   @Override
   public void otherName(String prefix, String scannedPrefix) {
-    otherNames.add(prefix, scannedPrefix);
-    doubts.otherName(prefix);
+    doubts.otherName(prefix, scannedPrefix);
   }
 
   @Override

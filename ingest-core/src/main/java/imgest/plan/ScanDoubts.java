@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.StreamSupport;
 
 /** The signs that a scan missed files which still exist, as when a volume is not mounted. */
 public final class ScanDoubts {
@@ -25,8 +26,7 @@ public final class ScanDoubts {
   /** The roots under which the scan has met no image so far. */
   private final TreeSet<String> barren;
 
-  /** The folders that the scan took under another name. */
-  private final TreeSet<String> otherNames = new TreeSet<>();
+  private final OtherNames otherNames = new OtherNames();
 
   private long unreadable;
 
@@ -55,8 +55,12 @@ public final class ScanDoubts {
     run.listener().warning("Cannot read " + path + ": " + reason);
   }
 
-  public void otherName(String prefix) {
-    otherNames.add(prefix);
+  public void otherName(String prefix, String scannedPrefix) {
+    otherNames.add(prefix, scannedPrefix);
+  }
+
+  public OtherNames otherNames() {
+    return otherNames;
   }
 
   public void emptyFolder(String prefix) {
@@ -79,6 +83,9 @@ public final class ScanDoubts {
     }
     run.tally().add(RunReport.Count.MISSING, rowsWithoutFile.size());
     barren.forEach(this::judgeBarren);
+    if (!otherNames.isEmpty()) {
+      warnOfLinkedRows(rowsWithoutFile);
+    }
     Map<String, Integer> rows = new TreeMap<>();
     for (String path : hollows.isEmpty() ? List.<String>of() : rowsWithoutFile.paths()) {
       String hollow = hollows.floorKey(path);
@@ -104,9 +111,18 @@ public final class ScanDoubts {
         });
   }
 
+  private void warnOfLinkedRows(PathSet rows) {
+    long linked =
+        StreamSupport.stream(rows.paths().spliterator(), false).filter(otherNames::covers).count();
+    if (linked > 0) {
+      run.warn(
+          "%s rows are under links to folders that are scanned under another name. They count as rows without a file, and --prune deletes each whose picture has a row under that name."
+              .formatted(linked));
+    }
+  }
+
   private void judgeBarren(String root) {
-    String linked = otherNames.ceiling(root);
-    if (linked != null && linked.startsWith(root)) {
+    if (otherNames.anyUnder(root)) {
       witnesses.remove(root);
       run.warn(
           "Found no image of its own under %s: its links lead to folders that are scanned under other names."

@@ -3,6 +3,7 @@ package imgest.run;
 import imgest.api.Location;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
+import imgest.plan.OtherNames;
 import imgest.plan.PathSet;
 import imgest.plan.Pruning;
 import imgest.plan.RunContext;
@@ -45,6 +46,14 @@ public final class Coordination {
 
   public void unreadable(String path, String reason) {
     doubts.unreadable(path, reason);
+  }
+
+  public void otherName(String prefix, String scannedPrefix) {
+    doubts.otherName(prefix, scannedPrefix);
+  }
+
+  public OtherNames otherNames() {
+    return doubts.otherNames();
   }
 
   /** Judges the scan, once it has been compared with the store. */

@@ -212,15 +212,19 @@ public final class FolderSource implements Source {
   public void scan(Visitor visitor) throws InterruptedException {
     FolderNames names = new FolderNames(folders, filter, calls);
     boolean whole = !oneLevel && starts.keySet().equals(folders);
+    // The starts of a scan of one level have been claimed already.
+    FolderWalk.Naming ofPart = oneLevel ? Folder::path : new PartNaming(names);
     new FolderWalk(pathMap, filter, calls, oneLevel, entering)
-        .run(
-            starts,
-            List.copyOf(files.values()),
-            whole ? names::claim : new PartNaming(names),
-            visitor);
+        .run(starts, List.copyOf(files.values()), whole ? names::claim : ofPart, visitor);
     if (whole) {
       lastNames.set(names);
     }
+  }
+
+  /** See {@link Roots#claim}. */
+  List<Path> claim(List<Path> linked, Visitor visitor) throws InterruptedException {
+    return new FolderWalk(pathMap, filter, calls, true, entering)
+        .name(below(linked, true).starts, requireNonNull(lastNames.get())::claim, visitor);
   }
 
   /** Names folders as a scan of all roots does, and makes such a scan if the last cannot tell. */
@@ -235,9 +239,8 @@ public final class FolderSource implements Source {
     @Override
     public Path nameOf(Folder folder) throws InterruptedException {
       Optional<Path> name = underRoots.find(folder);
-      // Single links cannot multiply, and are not worth a whole scan on each machine of a cluster.
-      if (name.isPresent() || (oneLevel && folder.links() == 1)) {
-        return name.orElse(folder.path());
+      if (name.isPresent()) {
+        return name.get();
       }
       synchronized (lastNames) {
         if (!scannedAll && requireNonNull(lastNames.get()).findCurrent(folder).isEmpty()) {

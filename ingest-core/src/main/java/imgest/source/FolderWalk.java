@@ -21,6 +21,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -95,7 +96,7 @@ final class FolderWalk {
     try {
       round(
           findings -> {
-            starts.forEach((path, root) -> start(found -> examineStart(path, root, found)));
+            reach(starts, this::approach);
             startNamed(namedFiles);
           },
           visitor);
@@ -103,6 +104,17 @@ final class FolderWalk {
         List<Folder> chosen = choose(naming, visitor);
         round(findings -> chosen.forEach(this::enter), visitor);
       }
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+
+  /** Names some folders as one round does, and returns those to enter, without entering them. */
+  List<Path> name(Map<Path, Path> folders, Naming naming, Source.Visitor visitor)
+      throws InterruptedException {
+    try {
+      round(findings -> reach(folders, this::holdBack), visitor);
+      return choose(naming, visitor).stream().map(Folder::path).toList();
     } finally {
       pool.shutdownNow();
     }
@@ -172,20 +184,29 @@ final class FolderWalk {
     }
   }
 
-  private void examineStart(Path path, Path root, List<Finding> findings) {
-    try {
-      approach(calls.call(path, progress -> Folder.reach(path, root)), findings);
-    } catch (IOException e) {
-      findings.add(unreadable(path, e));
-    }
+  private void reach(Map<Path, Path> starts, BiConsumer<Folder, List<Finding>> next) {
+    starts.forEach(
+        (path, root) ->
+            start(
+                findings -> {
+                  try {
+                    next.accept(calls.call(path, progress -> Folder.reach(path, root)), findings);
+                  } catch (IOException e) {
+                    findings.add(unreadable(path, e));
+                  }
+                }));
   }
 
   private void approach(Folder folder, List<Finding> findings) {
     if (folder.links() == 0) {
       enter(folder);
     } else {
-      findings.add(visitor -> behindLinks.add(folder));
+      holdBack(folder, findings);
     }
+  }
+
+  private void holdBack(Folder folder, List<Finding> findings) {
+    findings.add(visitor -> behindLinks.add(folder));
   }
 
   private void enter(Folder folder) {
@@ -254,10 +275,12 @@ final class FolderWalk {
     if (filter.prunes(folder.root(), folder.path())) {
       return;
     }
-    if (oneLevel) {
+    if (!oneLevel) {
+      approach(folder, findings);
+    } else if (folder.links() == 0) {
       findings.add(visitor -> visitor.folder(Location.of(folder.path())));
     } else {
-      approach(folder, findings);
+      findings.add(visitor -> visitor.linkedFolder(Location.of(folder.path())));
     }
   }
 

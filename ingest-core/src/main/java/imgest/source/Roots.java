@@ -61,6 +61,15 @@ public final class Roots implements Source {
         folders.below(Locations.paths(parts), true), buckets.below(Locations.objects(parts), true));
   }
 
+  /**
+   * Names the folders behind links that scans of one level have reported, and returns those that
+   * are to be listed. The visitor hears of the others. The names are those of a whole scan, if one
+   * instance gets all the waiting folders each time that no other folder is left to list.
+   */
+  public List<Location> claim(List<Location> linked, Visitor visitor) throws InterruptedException {
+    return folders.claim(Locations.paths(linked), visitor).stream().map(Location::of).toList();
+  }
+
   /** Narrows the scan to the files that are taken by name. */
   public Roots namedOnly() {
     return new Roots(folders.namedOnly(), buckets.namedOnly());

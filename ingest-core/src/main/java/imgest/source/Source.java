@@ -58,6 +58,9 @@ public interface Source {
     /** A folder that a scan of one level does not enter. */
     default void folder(Location folder) throws InterruptedException {}
 
+    /** The same for a folder behind a link, which {@link Roots#claim} must name first. */
+    default void linkedFolder(Location folder) throws InterruptedException {}
+
     /** A folder behind a link that is not entered, since the scan takes it under another prefix. */
     default void otherName(String prefix, String scannedPrefix) {}
 

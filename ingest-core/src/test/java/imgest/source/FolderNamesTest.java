@@ -40,8 +40,9 @@ class FolderNamesTest {
   /** Follows a scan of one level down, as a cluster does. */
   private List<String> names(FolderSource source) throws InterruptedException {
     List<String> names = new ArrayList<>();
-    List<Path> next = new ArrayList<>();
-    source.scan(
+    List<Path> plain = new ArrayList<>();
+    List<Path> linked = new ArrayList<>();
+    Source.Visitor visitor =
         new Source.Visitor() {
           @Override
           public void image(Item file) {
@@ -50,11 +51,23 @@ class FolderNamesTest {
 
           @Override
           public void folder(Location folder) {
-            next.add(((Location.Local) folder).path());
+            plain.add(((Location.Local) folder).path());
           }
-        });
-    if (!next.isEmpty()) {
-      names.addAll(names(source.below(next, true)));
+
+          @Override
+          public void linkedFolder(Location folder) {
+            linked.add(((Location.Local) folder).path());
+          }
+        };
+    source.scan(visitor);
+    while (!plain.isEmpty() || !linked.isEmpty()) {
+      if (plain.isEmpty()) {
+        plain.addAll(source.claim(linked, visitor));
+        linked.clear();
+      }
+      FolderSource level = source.below(plain, true);
+      plain.clear();
+      level.scan(visitor);
     }
     return names.stream().sorted().toList();
   }
@@ -104,6 +117,9 @@ class FolderNamesTest {
         }
       }
     }
+    assertThat(names(source(new RunOptions(), "root").below(List.of(folders.get(0)), true)))
+        .as("level by level")
+        .isEqualTo(names);
     for (int again = 0; again < 3; again++) {
       assertThat(names(source(new RunOptions(), "root"))).isEqualTo(names);
     }

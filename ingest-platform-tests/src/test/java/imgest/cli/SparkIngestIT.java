@@ -218,6 +218,37 @@ class SparkIngestIT extends PlatformTestBase {
   }
 
   @Test
+  void foldersWithSeveralNamesGetTheRowsThatRunGives() throws Exception {
+    environment.put("IMGEST_STORE", home.resolve("store").toString());
+    Path outside = Files.createDirectories(home.resolve("outside/deep")).getParent();
+    Path further = Files.createDirectory(home.resolve("further"));
+    change("../outside/deep/a.png");
+    change("../further/b.png");
+    Files.createSymbolicLink(images.resolve("outdoors/second"), outside);
+    Files.createSymbolicLink(images.resolve("first"), outside);
+    Files.createSymbolicLink(outside.resolve("on"), further);
+    Files.createSymbolicLink(further.resolve("back"), images);
+    Path views = Files.createDirectory(home.resolve("views"));
+    Files.createSymbolicLink(views.resolve("all"), further.resolve("back/outdoors"));
+    Lake lake = new Lake(platform, home.resolve("warehouse"));
+    List<Object> iceberg = List.of("--iceberg", "lake.db.linked", lake.options());
+
+    for (List<Object> target : List.of(List.of(), iceberg)) {
+      // Alone, this root takes all that its link leads to under names of its own.
+      spark(views, target).exits(0).counts("scanned=14 embedded=14");
+      Result both =
+          spark(images, views, target, "--prune").exits(0).says("other names", "14 rows are under");
+      JsonNode summary = both.json("summary").get(0);
+      assertThat(List.of(summary.get("scanned").asInt(), summary.get("deleted").asInt()))
+          .containsExactly(14, 14);
+    }
+
+    assertEqualsACleanRun();
+    assertThat(lake.sql("SELECT images FROM lake.db.linked").findValuesAsText("images"))
+        .containsExactlyInAnyOrderElementsOf(rows(new Object[0]).keySet());
+  }
+
+  @Test
   void readsABucketIntoTheReferenceTableAndExportsToIt() throws Exception {
     SeaweedFs s3 = SeaweedFs.get();
     String bucket = s3.bucketOf(images, environment);

@@ -9,6 +9,7 @@ import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.api.StoreInfo;
 import imgest.cluster.JobStopped;
+import imgest.plan.OtherNames;
 import imgest.plan.PathSet;
 import imgest.plan.RunContext;
 import imgest.row.Row;
@@ -65,10 +66,10 @@ final class IngestDriver {
   RunReport run() {
     checkSpeculation();
     try {
-      PlanningStages survey = new PlanningStages(job, datasets, this::hear);
-      PlanningStages.Result listed = survey.list(source);
+      PlanningStages stages = new PlanningStages(job, datasets, this::hear);
+      PlanningStages.Result listed = stages.list(source);
       PlanningStages.Result compared =
-          survey.compare(listed, stored(survey), target.state.defects(options));
+          stages.compare(listed, stored(stages), target.state.defects(options));
       TaskFindings scan = listed.findings();
       long missing = compared.findings().items(Element.Kind.MISSING);
       run.scanned(
@@ -85,7 +86,7 @@ final class IngestDriver {
       } else if (files > 0) {
         embed(datasets.select(compared.items(), Element.Kind.FILE), files);
       }
-      prune(compared, missing);
+      prune(stages, compared, missing);
       if (target.existing().orElse(null) instanceof WritableStore store && !options.dryRun()) {
         store.compact(listener, options.stopWhen());
       }
@@ -114,7 +115,7 @@ final class IngestDriver {
     }
   }
 
-  private Optional<PlanningStages.Result> stored(PlanningStages survey) {
+  private Optional<PlanningStages.Result> stored(PlanningStages stages) {
     Optional<StoreInfo> table = target.info();
     if (table.isEmpty()) {
       return Optional.of(new PlanningStages.Result(datasets.of(List.of(), 1), new TaskFindings()));
@@ -128,12 +129,13 @@ final class IngestDriver {
           "The table records no sizes and times, so files that have a row are embedded again."
               + " --skip-existing leaves them.");
     }
-    return Optional.ofNullable(iceberg).map(target -> survey.selectRows(target.stored(), source));
+    return Optional.ofNullable(iceberg).map(target -> stages.selectRows(target.stored(), source));
   }
 
   private void hear(TaskFindings task) {
     run.add(task.counts, task.skipped, task.seconds);
     task.unreadable.forEach(run::unreadable);
+    task.otherNames.forEach(run::otherName);
     task.failed.forEach(run::failed);
     task.failedBefore.forEach(run::failedBefore);
   }
@@ -200,16 +202,28 @@ final class IngestDriver {
     run.add(unwritten, Map.of(), Map.of());
   }
 
-  private void prune(PlanningStages.Result compared, long missing) {
-    Routing routing = Routing.byHash(datasets.tasks(missing, ROWS_A_CHECK, FEWEST_FILES_A_TASK, 1));
-    Object gone =
+  /** Returns the missing rows that may be deleted. Call it after the writes. */
+  private Object confirmGone(PlanningStages stages, Object compared, long missing) {
+    OtherNames names = run.otherNames();
+    Object rows = datasets.select(compared, Element.Kind.MISSING);
+    long count = missing;
+    if (iceberg != null && options.prune() && missing > 0 && !names.isEmpty()) {
+      PlanningStages.Result stored = stages.selectRows(iceberg.stored(), source);
+      rows = datasets.engine().union(rows, stored.items());
+      count += stored.findings().items(Element.Kind.STORED);
+    }
+    Routing routing = Routing.byHash(datasets.tasks(count, ROWS_A_CHECK, FEWEST_FILES_A_TASK, 1));
+    Object routed =
         datasets
             .engine()
-            .keep(
-                datasets.map(
-                    datasets.route(
-                        datasets.select(compared.items(), Element.Kind.MISSING), routing),
-                    new ConfirmGoneStep(job)));
+            .shuffle(
+                datasets.map(rows, new ConfirmGoneStep.ByScannedName(routing, names)),
+                routing.partitions());
+    return datasets.engine().keep(datasets.map(routed, new ConfirmGoneStep(job, names)));
+  }
+
+  private void prune(PlanningStages stages, PlanningStages.Result compared, long missing) {
+    Object gone = confirmGone(stages, compared.items(), missing);
     long rows = compared.findings().rowsByRoot.values().stream().mapToLong(count -> count).sum();
     Optional<PathSet> doomed =
         run.conclude(

@@ -46,6 +46,14 @@ record ListStep(Job job) implements PartitionStep {
     findings.seconds.put(RunReport.Stage.SCAN, (System.nanoTime() - start) / 1e9);
   }
 
+  /** Names the folders behind links, on the driver, and returns those that are to be listed. */
+  static List<Location> claim(Roots roots, List<String> linked, TaskFindings findings)
+      throws InterruptedException {
+    return roots.claim(
+        linked.stream().map(Locations::of).toList(),
+        new Finder(new TreeSet<>(), "", item -> {}, findings));
+  }
+
   private static final class Finder implements Source.Visitor {
     private final NavigableSet<String> roots;
     private final String remark;
@@ -95,6 +103,16 @@ record ListStep(Job job) implements PartitionStep {
     @Override
     public void folder(Location folder) {
       items.accept(Element.of(Element.Kind.FOLDER, Locations.text(folder)));
+    }
+
+    @Override
+    public void linkedFolder(Location folder) {
+      findings.linkedFolders.add(Locations.text(folder));
+    }
+
+    @Override
+    public void otherName(String prefix, String scannedPrefix) {
+      findings.otherNames.put(prefix, scannedPrefix);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package imgest.cluster.ingest;
 
+import imgest.api.Location;
 import imgest.cluster.JobStopped;
+import imgest.source.Locations;
 import imgest.source.Roots;
 import imgest.state.KnownFailure;
 import java.util.ArrayList;
@@ -19,34 +21,52 @@ record PlanningStages(Job job, Datasets datasets, Consumer<TaskFindings> listene
   /** A dataset, and what its tasks found. */
   record Result(Object items, TaskFindings findings) {}
 
+  /** Lists in the order of a whole scan: a folder behind a link waits until no other is left. */
   Result list(Roots roots) {
-    TaskFindings all = new TaskFindings();
-    List<Element> named = new ArrayList<>();
     try {
+      TaskFindings all = new TaskFindings();
+      List<Element> named = new ArrayList<>();
       ListStep.scan(roots.namedOnly(), List.of(), Element.NAMED, named::add, all);
+      listener.accept(all);
+      all.items.put(Element.Kind.FILE, (long) named.size());
+      Object files = datasets.of(named, named.size() / FOLDERS_A_TASK);
+      for (List<Location> starts = roots.scanned(); !starts.isEmpty(); ) {
+        files = datasets.engine().union(files, listBelow(starts, all));
+        TaskFindings naming = new TaskFindings();
+        starts = ListStep.claim(roots, all.linkedFolders, naming);
+        all.linkedFolders.clear();
+        listener.accept(naming);
+      }
+      return new Result(files, all);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new JobStopped();
     }
-    listener.accept(all);
-    all.items.put(Element.Kind.FILE, (long) named.size());
-    Object files = datasets.of(named, named.size() / FOLDERS_A_TASK);
+  }
+
+  /** Returns the files below some folders, as far as no link is in the way. */
+  private Object listBelow(List<Location> starts, TaskFindings all) {
     Object folders =
         datasets.of(
-            job.roots().stream().map(root -> Element.of(Element.Kind.FOLDER, root)).toList(),
-            job.roots().size());
-    for (long count = job.roots().size(); count > 0; ) {
+            starts.stream()
+                .map(start -> Element.of(Element.Kind.FOLDER, Locations.text(start)))
+                .toList(),
+            datasets.tasks(starts.size(), FOLDERS_A_TASK, 1, 2));
+    Object files = null;
+    long count;
+    do {
       Object level = datasets.engine().keep(datasets.map(folders, new ListStep(job)));
       TaskFindings found = datasets.run(level, listener);
       all.add(found);
-      files = datasets.engine().union(files, datasets.select(level, Element.Kind.FILE));
+      Object own = datasets.select(level, Element.Kind.FILE);
+      files = files == null ? own : datasets.engine().union(files, own);
       count = found.items(Element.Kind.FOLDER);
       folders =
           datasets.route(
               datasets.select(level, Element.Kind.FOLDER),
               Routing.byHash(datasets.tasks(count, FOLDERS_A_TASK, 1, 2)));
-    }
-    return new Result(files, all);
+    } while (count > 0);
+    return files;
   }
 
   /** Narrows a table's rows to those of this run. */

@@ -27,10 +27,14 @@ final class TaskFindings implements Serializable {
   /** Keys picked at random, each with how many files it stands for. */
   final Map<String, Double> sample = new HashMap<>();
 
+  /** The folders behind links, which wait for the driver to name them. */
+  final List<String> linkedFolders = new ArrayList<>();
+
   final Set<String> witnesses = new HashSet<>();
   final Set<String> emptyFolders = new HashSet<>();
   final Set<String> danglingLinks = new HashSet<>();
   final Map<String, String> unreadable = new TreeMap<>();
+  final Map<String, String> otherNames = new HashMap<>();
   final Map<String, Long> rowsByRoot = new HashMap<>();
   final List<KnownFailure> failed = new ArrayList<>();
   final List<KnownFailure> failedBefore = new ArrayList<>();
@@ -50,6 +54,7 @@ final class TaskFindings implements Serializable {
     other.items.forEach((kind, count) -> items.merge(kind, count, Long::sum));
     other.rowsByRoot.forEach((root, count) -> rowsByRoot.merge(root, count, Long::sum));
     sample.putAll(other.sample);
+    linkedFolders.addAll(other.linkedFolders);
     witnesses.addAll(other.witnesses);
     emptyFolders.addAll(other.emptyFolders);
     danglingLinks.addAll(other.danglingLinks);
