@@ -50,6 +50,8 @@ public final class SqlFunctions implements ImageFunctions {
   /** Keeps the locks from being collected, which would free them. */
   private static final Queue<RunState> HELD = new ConcurrentLinkedQueue<>();
 
+  private static @Nullable CrashGuard processGuard;
+
   private final Configuration settings;
   private final Storage storage;
   private final ContentEmbedder embedder;
@@ -76,13 +78,7 @@ public final class SqlFunctions implements ImageFunctions {
 
   /** Checks the store, if the builder names one, and the model's weights, if they are given. */
   public SqlFunctions(ImgestBuilder builder, String weights) {
-    this(
-        builder,
-        weights,
-        crashGuard(
-            Path.of(
-                System.getProperty("java.io.tmpdir"),
-                "imgest-flink-" + System.getProperty("user.name"))));
+    this(builder, weights, guardOfThisProcess());
   }
 
   SqlFunctions(ImgestBuilder builder, String weights, CrashGuard guard) {
@@ -114,6 +110,15 @@ public final class SqlFunctions implements ImageFunctions {
       StoreModel model = new StoreModel(settings, location.name(), storage);
       return use.apply(model, model.load(Optional.ofNullable(store)));
     }
+  }
+
+  /** All models share it, so a note is found whichever of them is loaded first after a restart. */
+  private static synchronized CrashGuard guardOfThisProcess() {
+    if (processGuard == null) {
+      String folder = "imgest-flink-" + System.getProperty("user.name");
+      processGuard = crashGuard(Path.of(System.getProperty("java.io.tmpdir"), folder));
+    }
+    return processGuard;
   }
 
   /**

@@ -59,7 +59,8 @@ class SqlFunctionsTest {
   private Path noteOf(Path file) throws IOException {
     try (RunState dead = RunState.locked(new StateFolder(home, "slot-0"), Shard.WHOLE)) {
       return Files.writeString(
-          dead.folder().resolve("decoding-1"), Sha256.hex(Files.readAllBytes(file)));
+          dead.folder().resolve("decoding-1"),
+          Sha256.PREFIX + Sha256.hex(Files.readAllBytes(file)));
     }
   }
 
@@ -97,7 +98,7 @@ class SqlFunctionsTest {
   }
 
   @Test
-  void aSecondModelInTheProcessLeavesTheFirstOnesNotesAlone() throws IOException {
+  void theNotesOfALivingHolderAreLeftAlone() throws IOException {
     Path note = noteOf(HOUSE);
     SqlFunctions.crashGuard(home);
 

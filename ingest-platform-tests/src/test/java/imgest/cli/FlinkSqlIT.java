@@ -151,6 +151,11 @@ class FlinkSqlIT extends FlinkTestBase {
         .containsExactly(
             vector(imgest("embed", "a cat", "--json").json("vector").get(0)), within(1e-5f));
     assertThat(text.get("nothing").isNull()).isTrue();
+
+    Path heavy = Files.write(home.resolve("heavy.png"), new byte[2 << 20]);
+    sql("--max-file-mb", 1, "-e", "SELECT EMBED_IMAGE('%s')".formatted(heavy))
+        .exits(0)
+        .says("heavy.png", "max-file-mb");
   }
 
   @Test
