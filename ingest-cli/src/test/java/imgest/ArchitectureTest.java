@@ -41,6 +41,7 @@ class ArchitectureTest {
           "imgest",
           "imgest.worker..",
           "imgest.dataset..",
+          "imgest.transfer..",
           "imgest.run..",
           "imgest.space..",
           "imgest.embed..",

@@ -17,6 +17,8 @@ import imgest.api.StoreStatus;
 import imgest.api.StoredImage;
 import imgest.api.StoredRow;
 import imgest.api.SuppliedItem;
+import imgest.api.TransferOptions;
+import imgest.api.TransferReport;
 import imgest.dataset.Comparison;
 import imgest.dataset.Doctor;
 import imgest.dataset.OpenStore;
@@ -41,6 +43,7 @@ import imgest.store.RowReader;
 import imgest.store.StoreLocation;
 import imgest.store.lucene.Duplicates;
 import imgest.store.lucene.LuceneLocation;
+import imgest.transfer.TransferTarget;
 import imgest.worker.Worker;
 import java.nio.file.Path;
 import java.util.List;
@@ -276,6 +279,20 @@ public final class Imgest implements AutoCloseable {
       rows.forEach(export::write);
       return new ExportReport(export.commit(), export.rows());
     }
+  }
+
+  /**
+   * Copies every row into another store, which is created if need be. Nothing is embedded. A second
+   * call sends only what the target lacks or has in an older form. The target's listener hears the
+   * progress, in rows.
+   */
+  public TransferReport copyTo(Imgest target, TransferOptions options) {
+    return target.asTarget().copy(store.get(), settings, model, options);
+  }
+
+  private TransferTarget asTarget() {
+    store.requireOpen();
+    return new TransferTarget(settings, location, model);
   }
 
   /**

@@ -12,6 +12,7 @@ import imgest.cli.command.Invocation;
 import imgest.cli.command.Parsing;
 import imgest.cli.console.Console;
 import imgest.cli.console.StopSignal;
+import imgest.cli.dataset.CopyCommand;
 import imgest.cli.dataset.DuplicatesCommand;
 import imgest.cli.dataset.EmbedCommand;
 import imgest.cli.dataset.ExportCommand;
@@ -64,6 +65,7 @@ final class Cli implements Supplier<Invocation> {
           RunCommand.class,
           SearchCommand.class,
           ExportCommand.class,
+          CopyCommand.class,
           EmbedCommand.class,
           ListCommand.class,
           StatusCommand.class,

@@ -22,6 +22,7 @@ class UsageTest extends CliTestBase {
             "run",
             "search",
             "export",
+            "copy",
             "embed",
             "list",
             "status",

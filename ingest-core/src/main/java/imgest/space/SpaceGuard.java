@@ -1,5 +1,7 @@
 package imgest.space;
 
+import static java.util.Objects.requireNonNull;
+
 import imgest.api.Cursor;
 import imgest.api.ErrorCode;
 import imgest.api.Fingerprint;
@@ -29,10 +31,14 @@ import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps vectors of two models out of one store, where searches would go wrong without a sign. */
@@ -98,6 +104,53 @@ final class SpaceGuard {
               remedy(recorded, model)));
     }
     checkWidth(store, model);
+  }
+
+  /** Compares the space of finished vectors with a store, and returns the store's width. */
+  int checkIncoming(VectorSpace space, Optional<StoreInfo> store) {
+    store.ifPresent(this::checkDimensionOption);
+    VectorSpace recorded = store.map(StoreInfo::space).orElse(space);
+    if (!recorded.isSameAs(space)) {
+      throw mismatch(
+          Message.of(
+              "Cannot put vectors of %s into %s, which holds vectors of %s. Name a new store.",
+              space.describe(), state.store(), recorded.describe()));
+    }
+    int width =
+        store.map(StoreInfo::dimension).filter(known -> known > 0).orElse(settings.dimension());
+    if (width != 0 && width < space.dimension()) {
+      throw mismatch(
+          Message.of(
+              "Cannot put vectors that are %s wide into %s at a width of %s. Name a new store, with"
+                  + " a %s of %s or more.",
+              space.dimension(), state.store(), width, Setting.DIM, space.dimension()));
+    }
+    return Math.max(width, space.dimension());
+  }
+
+  /** Says whether a table has some of the first of these rows, with vectors that agree. */
+  static boolean sharesRows(RowReader table, Supplier<Cursor<Row>> source) {
+    Map<String, float[]> first = new HashMap<>();
+    try (Cursor<Row> rows = source.get()) {
+      for (Iterator<Row> next = rows.iterator(); first.size() < CANDIDATES && next.hasNext(); ) {
+        Row row = next.next();
+        first.put(row.key(), row.vector());
+      }
+    }
+    List<Double> cosines = new ArrayList<>();
+    for (Row row : table.find(first.keySet(), Detail.VECTOR)) {
+      cosines.add(cosine(requireNonNull(first.get(row.key())), row));
+    }
+    return !cosines.isEmpty() && median(cosines) >= MIN_MEDIAN_COSINE;
+  }
+
+  private static double cosine(float[] vector, Row row) {
+    return Vectors.cosine(Arrays.copyOf(vector, row.vector().length), row.vector());
+  }
+
+  private static double median(List<Double> cosines) {
+    Collections.sort(cosines);
+    return (cosines.get(cosines.size() / 2) + cosines.get((cosines.size() - 1) / 2)) / 2;
   }
 
   private static Object remedy(VectorSpace recorded, Model model) {
@@ -174,16 +227,14 @@ final class SpaceGuard {
       float[] vector =
           new ContentEmbedder(encoder)
               .vectorOf(row.key(), storage.read(file, new RunOptions().maxFileBytes()));
-      return OptionalDouble.of(
-          Vectors.cosine(Arrays.copyOf(vector, row.vector().length), row.vector()));
+      return OptionalDouble.of(cosine(vector, row));
     } catch (ImgestException | InvalidPathException e) {
       return OptionalDouble.empty();
     }
   }
 
   private static void requireAgreement(List<Double> cosines, String model, StoreInfo store) {
-    Collections.sort(cosines);
-    double median = (cosines.get(cosines.size() / 2) + cosines.get((cosines.size() - 1) / 2)) / 2;
+    double median = median(cosines);
     if (!(median >= MIN_MEDIAN_COSINE)) {
       throw mismatch(
           Message.of(

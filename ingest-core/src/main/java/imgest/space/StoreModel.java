@@ -1,5 +1,6 @@
 package imgest.space;
 
+import imgest.api.Cursor;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.ModelInfo;
@@ -9,12 +10,15 @@ import imgest.api.settings.Setting;
 import imgest.model.Encoder;
 import imgest.model.Model;
 import imgest.model.Models;
+import imgest.row.Row;
 import imgest.settings.Configuration;
 import imgest.source.Storage;
 import imgest.state.StateFolder;
 import imgest.store.RowReader;
+import imgest.store.StoreRecord;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The model that goes with one store. It chooses the model, checks that the store holds vectors of
@@ -111,6 +115,30 @@ public final class StoreModel implements AutoCloseable {
         load(store);
       }
     }
+  }
+
+  /** Returns the space of a store's rows. Only one that records none needs the model for that. */
+  public VectorSpace spaceOf(RowReader store) {
+    VectorSpace recorded = store.info().space();
+    if (recorded == null) {
+      return load(Optional.of(store)).encoder().space();
+    }
+    checkChoice(Optional.of(store));
+    return recorded;
+  }
+
+  /**
+   * Checks that a store can take these rows of this space, and returns the width for a new one. The
+   * model is loaded only for a filled table that records none and shares no row with them.
+   */
+  public int admit(VectorSpace space, Supplier<Cursor<Row>> rows, Optional<RowReader> store) {
+    int width = guard.checkIncoming(space, store.map(RowReader::info));
+    RowReader table = store.filter(open -> open.info().space() == null).orElse(null);
+    if (table != null && table.count() > 0 && !SpaceGuard.sharesRows(table, rows)) {
+      Model model = check(Optional.of(new StoreRecord(width, space).describe(state.store())));
+      guard.checkRows(table, models.load(model));
+    }
+    return width;
   }
 
   /** A table that records no model would otherwise need --model in every later command. */

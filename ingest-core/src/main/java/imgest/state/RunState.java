@@ -2,6 +2,7 @@ package imgest.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import imgest.api.ErrorCode;
 import imgest.api.Fingerprint;
@@ -33,7 +34,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RunState implements AutoCloseable {
   private static final String CLAIM = "weights.txt";
+  private static final Pattern SHARD_FOLDER = Pattern.compile("shard-(\\d+)-of-(\\d+)");
 
   private final Path folder;
   private final Notebook failures;
@@ -72,6 +77,17 @@ public final class RunState implements AutoCloseable {
   /** Opens the state only to look at it. */
   public static RunState readOnly(StateFolder state, Shard shard) {
     return new RunState(state.path(), shard, false);
+  }
+
+  /** Opens the state of every shard that has run here, only to look at it. */
+  public static List<RunState> ofAllShards(StateFolder state) {
+    return Stream.of(requireNonNullElse(state.path().toFile().list(), new String[0]))
+        .sorted()
+        .map(SHARD_FOLDER::matcher)
+        .filter(Matcher::matches)
+        .map(name -> new Shard(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2))))
+        .map(shard -> readOnly(state, shard))
+        .toList();
   }
 
   public boolean isLocked() {

@@ -2,12 +2,19 @@ package imgest.cli.console;
 
 import imgest.api.Listener;
 import imgest.cli.common.Fields;
+import org.jspecify.annotations.Nullable;
 
 /** Prints what the library says. With {@code --json}, files' fates also go to standard output. */
-public record ConsoleListener(Console console, boolean json, StopSignal stop, boolean showsProgress)
+public record ConsoleListener(
+    Console console, boolean json, StopSignal stop, ProgressDisplay.@Nullable Task task)
     implements Listener {
   /** Configuration files arrive too fast to be worth a line. */
   private static final long SMALL_DOWNLOAD = 1_000_000;
+
+  /** Makes a listener whose progress, if it is shown, is that of embedding. */
+  public ConsoleListener(Console console, boolean json, StopSignal stop, boolean showsProgress) {
+    this(console, json, stop, showsProgress ? ProgressDisplay.Task.EMBEDDING : null);
+  }
 
   @Override
   public void notice(String message) {
@@ -29,8 +36,8 @@ public record ConsoleListener(Console console, boolean json, StopSignal stop, bo
   @Override
   public void progress(long done, long total) {
     stop.arm();
-    if (showsProgress) {
-      console.progress(ProgressDisplay.Task.EMBEDDING, done, total);
+    if (task != null) {
+      console.progress(task, done, total);
     }
   }
 
