@@ -354,6 +354,8 @@ components:
         image_format: {type: [string, "null"]}
         captured_at: {type: [string, "null"]}
         embedding_model: {type: [string, "null"]}
+        key: {type: string, description: "The row's own key, if it is one of several parts of the item at path."}
+        columns: {type: object, description: "Its values in other columns, if it has any."}
     Run:
       type: object
       required: [format, run_id, origin, state, started_at, parameters, problems]
@@ -372,6 +374,7 @@ components:
         scanned: {type: integer}
         embedded: {type: integer}
         reused: {type: integer}
+        rows: {type: integer, description: "Rows written. Older records lack it."}
         unchanged: {type: integer}
         skipped: {type: integer}
         failed: {type: integer}

@@ -34,6 +34,14 @@ class CrashesTest extends CliTestBase {
     }
   }
 
+  /** Writes files that give several rows each, over any that are there. */
+  private void addStrips(SplittableRandom random) throws IOException {
+    for (int i = 0; i < FILES / 4; i++) {
+      StripMedium.write(
+          images.resolve(i + ".strip"), random.ints(1 + random.nextInt(8), 0, 1 << 30).toArray());
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("seeds")
   void aRerunAfterAKillEqualsACleanRun(int seed) throws Exception {
@@ -44,6 +52,7 @@ class CrashesTest extends CliTestBase {
       boolean filled = random.nextInt(4) > 0;
       if (filled) {
         addPictures("old-");
+        addStrips(random);
         ingest().exits(0);
         for (int i = 0; i < FILES / 2; i += 2) {
           change("old-" + i + ".png");
@@ -52,6 +61,7 @@ class CrashesTest extends CliTestBase {
         }
       }
       addPictures("new-");
+      addStrips(random);
 
       Child child =
           Child.of(

@@ -182,7 +182,7 @@ class DorisUsersColumnsTest extends DorisTestBase {
     loadAShop(HASH);
     imgest("move", images, home.resolve("moved"), "--store", store)
         .exits(1)
-        .says("sku, price", "--overwrite-columns");
+        .says("your columns (price)", "--overwrite-columns");
     assertThat(skus()).containsKey("house.png");
     rename("house.png", "home.png");
     load("--prune", "--overwrite-columns").exits(0);

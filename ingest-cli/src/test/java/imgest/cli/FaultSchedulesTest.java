@@ -39,11 +39,15 @@ class FaultSchedulesTest extends DorisTestBase {
     // One image a batch, so that a vector's bits do not depend on how the threads were scheduled.
     environment.put("IMGEST_BATCH_SIZE", "1");
 
+    StripMedium.write(images.resolve("shrinks.strip"), 1, 2, 3, 4, 5, 6, 7);
+    StripMedium.write(images.resolve("grows.strip"), 8, 9);
     doris.injectFaults(seed, 0.45, 7);
     runUntilDone(random);
     for (String name : List.of("blue-square.png", "yellow-star.png", "it's\tnew\n%图.png")) {
       change(name);
     }
+    StripMedium.write(images.resolve("shrinks.strip"), 11, 12, 13);
+    StripMedium.write(images.resolve("grows.strip"), 14, 15, 16, 17, 18);
     runUntilDone(random);
     doris.settle();
     doris.injectFaults(0, 0, 0);
@@ -51,7 +55,7 @@ class FaultSchedulesTest extends DorisTestBase {
     ingest("--store", doris.storeUri("ingest", "clean", table)).exits(0);
     assertThat(comparable(doris.rows("default", table)))
         .as("after %s", doris.injectedFaults())
-        .hasSize(EXAMPLES + 1)
+        .hasSize(EXAMPLES + 1 + 3 + 5)
         .isEqualTo(comparable(doris.rows("clean", table)));
   }
 

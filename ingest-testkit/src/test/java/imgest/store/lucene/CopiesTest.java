@@ -123,6 +123,27 @@ class CopiesTest {
     assertThat(found / 200.0).as("recall@10").isGreaterThanOrEqualTo(0.95);
   }
 
+  /** With so many distinct pictures the graph is walked, and not read through. */
+  @Test
+  void aLargeGraphIsNotFloodedByCopiesThatCameFirst() {
+    float[] placeholder = picture(0.9);
+    List<Row> rows = new ArrayList<>();
+    IntStream.range(0, 3000)
+        .forEach(i -> rows.add(row("/copy" + i, near(placeholder, i % 2 == 0 ? 1 : 0.99))));
+    for (int i = 0; i < 9000; i++) {
+      float[] vector = TestRows.unitVector(0, WIDTH);
+      for (int direction = 0; direction < 32; direction++) {
+        vector[direction] += (float) (0.18 * random.nextGaussian());
+      }
+      rows.add(row("/photo" + i, Vectors.normalised(vector)));
+    }
+    try (WritableStore store = store()) {
+      TestRows.put(store, rows);
+      store.flush();
+      assertFinds(store, rows, "");
+    }
+  }
+
   /** A set such as scans of one form, in which every picture is a near copy of many others. */
   @Test
   void picturesThatAreAllAlikeAreToldApart() {

@@ -34,8 +34,9 @@ public final class HttpProtocol implements LoopbackServer.Protocol {
   @Override
   public void serve(Socket plain) throws IOException {
     Socket socket = tls == null ? plain : tls.secure(plain);
+    // Doris takes the bytes of a header as UTF-8, so a column may have a Chinese name.
     try (DefaultBHttpServerConnection connection =
-        new DefaultBHttpServerConnection("http", Http1Config.DEFAULT)) {
+        new DefaultBHttpServerConnection("http", Http1Config.DEFAULT, UTF_8.newDecoder(), null)) {
       connection.bind(socket);
       for (var request = connection.receiveRequestHeader();
           request != null;
