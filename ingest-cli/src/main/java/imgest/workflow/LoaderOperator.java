@@ -67,7 +67,7 @@ final class LoaderOperator implements Operator {
       source.scan(
           new Source.Visitor() {
             @Override
-            public void image(Item file) {
+            public void item(Item file) {
               Map<String, Object> line = new LinkedHashMap<>();
               line.put("path", file.key());
               line.put("file_size", file.version().size());

@@ -134,7 +134,7 @@ class DoctorTest extends DorisTestBase {
     store = home.resolve("index").toString();
     load("--dim", 100).exits(0);
     assertThat(checks(doctor("--write").exits(0)))
-        .containsExactly("store=ok", "width=ok", "vector space=ok", "write=ok");
+        .containsExactly("store=ok", "checksums=ok", "width=ok", "vector space=ok", "write=ok");
     assertThat(imgest("list", "--store", store).out().lines()).hasSize(EXAMPLES);
   }
 

@@ -73,7 +73,7 @@ class DorisUsersColumnsTest extends DorisTestBase {
 
   @ParameterizedTest
   @ValueSource(strings = {HASH, ""})
-  void aRenamedFilesRowStaysUntilItsValuesAreCopied(String columns) throws IOException {
+  void aRenamedItemsRowStaysUntilItsValuesAreCopied(String columns) throws IOException {
     loadAShop(columns);
     rename("house.png", "home.png");
     assertThat(plan())

@@ -26,7 +26,7 @@ class NothingIngestedTest extends CliTestBase {
   }
 
   @Test
-  void namedFilesThatAreNoImagesFailTheRun() throws IOException {
+  void namedItemsThatAreNoImagesFailTheRun() throws IOException {
     imgest("run", catalog).exits(1).says("catalog.csv", "--from");
     imgest("run", catalog, "--dry-run").exits(1);
     imgest("run", "--from", Files.writeString(home.resolve("list"), catalog.toString())).exits(1);

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -57,7 +58,11 @@ public record RowEdits(Configuration settings, StoreLocation location, boolean d
   public long removeItem(String key) {
     String stored = settings.pathMap().toStored(key);
     return edit(
-        stored, List.of(Keys.partsOf(stored).from()), Schema.NONE, "delete", RowEdits::delete);
+        stored,
+        List.of(Keys.partsOf(stored).from()),
+        carriedColumns(store -> {}),
+        "delete",
+        RowEdits::delete);
   }
 
   /** Returns how many rows were moved. An item that has rows at its new path keeps those. */
@@ -75,7 +80,7 @@ public record RowEdits(Configuration settings, StoreLocation location, boolean d
     return edit(
         key(from),
         paths.storedPrefixes(from),
-        columnsToCarry(),
+        settings.doris().overwriteColumns() ? Schema.NONE : carriedColumns(this::requireMovable),
         "move",
         (store, state, items) -> {
           copy(store, state, items, rename);
@@ -83,18 +88,24 @@ public record RowEdits(Configuration settings, StoreLocation location, boolean d
         });
   }
 
-  private Schema columnsToCarry() {
+  /** Returns the store's carried columns, once it has passed a check. */
+  private Schema carriedColumns(Consumer<RowReader> check) {
     try (RowReader store = location.openForReading().orElseThrow(location::notFound)) {
-      Schema carried = store.schema().carried();
-      List<String> lost =
-          store.usersColumns().stream().filter(name -> carried.column(name).isEmpty()).toList();
-      if (!lost.isEmpty()) {
-        throw new ImgestException(
-            ErrorCode.STORE_REFUSED,
-            "Cannot move rows in %s: they would lose your columns (%s), whose types imgest cannot carry. Copy them with INSERT ... SELECT, or accept that with --overwrite-columns."
-                .formatted(location.name(), String.join(", ", lost)));
-      }
-      return carried;
+      check.accept(store);
+      return store.schema().carried();
+    }
+  }
+
+  private void requireMovable(RowReader store) {
+    List<String> lost =
+        store.usersColumns().stream()
+            .filter(name -> store.schema().column(name).isEmpty())
+            .toList();
+    if (!lost.isEmpty()) {
+      throw new ImgestException(
+          ErrorCode.STORE_REFUSED,
+          "Cannot move rows in %s: they would lose your columns (%s), whose types imgest cannot carry. Copy them with INSERT ... SELECT, or accept that with --overwrite-columns."
+              .formatted(location.name(), String.join(", ", lost)));
     }
   }
 

@@ -1,5 +1,6 @@
 package imgest.embed;
 
+import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Vectors;
@@ -7,12 +8,14 @@ import imgest.state.RunState;
 import imgest.store.ItemRows;
 import imgest.store.RowReader;
 import imgest.store.RowReader.Detail;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds the stored rows of an item's content, wherever that content was before. Thread-safe. */
 final class KnownVectors implements AutoCloseable {
@@ -44,29 +47,37 @@ final class KnownVectors implements AutoCloseable {
         state.itemsWithHashes(
             store, contents.stream().map(content -> content.hash).collect(Collectors.toSet())));
     Map<String, List<Row>> found = new HashMap<>();
-    ItemRows.find(store, items, Detail.VECTOR)
-        .forEach(
-            (item, stored) -> {
-              List<Row> rows = ItemRows.distinct(stored);
-              // The rows may have been replaced since they were looked up, so only their own hash
-              // counts.
-              String hash = state.hashOf(schema, rows);
-              if (hash != null
-                  && rows.stream()
-                      .allMatch(
-                          row ->
-                              Vectors.defect(row.vector(), store.info().dimension()).isEmpty())) {
-                String identity = Content.identity(item, hash);
-                found.put(identity, rows);
-                if (replaced.contains(item) && !identity.equals(identities.get(item))) {
-                  displaced.put(identity, rows);
-                }
-              }
-            });
+    for (List<Row> rows : candidates(ItemRows.find(store, items, Detail.VECTOR).values())) {
+      // The rows may have been replaced since they were looked up, so only their own hash counts.
+      String hash = state.hashOf(schema, rows);
+      if (hash != null
+          && rows.stream()
+              .allMatch(row -> Vectors.defect(row.vector(), store.info().dimension()).isEmpty())) {
+        String item = rows.get(0).item();
+        String identity = Content.identity(item, hash);
+        found.put(identity, rows);
+        if (replaced.contains(item) && !identity.equals(identities.get(item))) {
+          displaced.put(identity, rows);
+        }
+      }
+    }
     // Last, since rows are set aside before they are replaced: those that the store has lost are
     // here.
     identities.values().forEach(identity -> found.computeIfAbsent(identity, displaced::get));
     return found;
+  }
+
+  /**
+   * Returns each set of rows that is a whole item. A picture with two rows for its key gives two.
+   */
+  private static List<List<Row>> candidates(Collection<List<Row>> items) {
+    return items.stream()
+        .flatMap(
+            rows ->
+                Keys.isPart(rows.get(0).key())
+                    ? Stream.of(ItemRows.distinct(rows))
+                    : rows.stream().map(List::of))
+        .toList();
   }
 
   @Override

@@ -10,14 +10,14 @@ import java.util.TreeSet;
 /**
  * Notices that a root's files took their vectors from the same names under a folder that is gone.
  */
-public final class MovedRoots {
+final class MovedRoots {
   private final RunContext run;
   private final TreeSet<String> roots;
   private final Map<Move, Long> files = new HashMap<>();
 
   private record Move(String from, String to) {}
 
-  public MovedRoots(RunContext run) {
+  MovedRoots(RunContext run) {
     this.run = run;
     this.roots = new TreeSet<>(run.source().roots());
   }
@@ -35,7 +35,7 @@ public final class MovedRoots {
     }
   }
 
-  public void report() {
+  void report() {
     long reused = run.tally().get(RunReport.Count.REUSED);
     files.forEach(
         (move, count) -> {

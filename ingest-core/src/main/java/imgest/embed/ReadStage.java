@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
 /** The stage that reads and hashes files, and hands on only those whose vector is not known. */
-public final class ReadStage {
+final class ReadStage {
   /** The files that share one question to the store. */
   private static final int BATCH = 16;
 
@@ -35,7 +35,7 @@ public final class ReadStage {
   private final StageQueue<Outcome> outcomes;
   private final Semaphore budget = new Semaphore(BUDGET_KIB, true);
 
-  public ReadStage(
+  ReadStage(
       RunContext run,
       KnownVectors known,
       CopiesInFlight copies,
@@ -48,7 +48,7 @@ public final class ReadStage {
     this.unknown = unknown;
   }
 
-  public void readAll(StageQueue<Task> tasks) throws InterruptedException {
+  void readAll(StageQueue<Task> tasks) throws InterruptedException {
     for (List<Task> next = tasks.take(BATCH); !next.isEmpty(); next = tasks.take(BATCH)) {
       List<Content> batch = new ArrayList<>();
       Set<String> replaced =

@@ -9,12 +9,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** A bounded queue between two stages, which ends when its last producer has finished. */
-public final class StageQueue<T> {
+final class StageQueue<T> {
   private final Deque<T> items = new ArrayDeque<>();
   private final int capacity;
   private int producers;
 
-  public StageQueue(int capacity) {
+  StageQueue(int capacity) {
     this.capacity = capacity;
   }
 
@@ -22,7 +22,7 @@ public final class StageQueue<T> {
     producers += count;
   }
 
-  public synchronized void put(T item) throws InterruptedException {
+  synchronized void put(T item) throws InterruptedException {
     while (items.size() >= capacity) {
       wait();
     }
@@ -31,7 +31,7 @@ public final class StageQueue<T> {
   }
 
   /** Puts items at the front, whatever the room. Once the queue has ended, it asks for none. */
-  public void jumpAhead(Supplier<List<T>> urgent) {
+  void jumpAhead(Supplier<List<T>> urgent) {
     synchronized (this) {
       if (hasEnded()) {
         return;
@@ -65,7 +65,7 @@ public final class StageQueue<T> {
   }
 
   /** Waits, for this long at most, until there is an item or the end, and says if there is one. */
-  public synchronized boolean awaitItem(Duration patience) throws InterruptedException {
+  synchronized boolean awaitItem(Duration patience) throws InterruptedException {
     long deadline = System.nanoTime() + patience.toNanos();
     while (items.isEmpty() && producers > 0 && deadline - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
@@ -74,7 +74,7 @@ public final class StageQueue<T> {
   }
 
   /** Takes what is there, up to the limit, without waiting. */
-  public synchronized List<T> drain(int limit) {
+  synchronized List<T> drain(int limit) {
     List<T> taken = new ArrayList<>();
     while (taken.size() < limit && !items.isEmpty()) {
       taken.add(items.remove());
@@ -83,7 +83,7 @@ public final class StageQueue<T> {
     return taken;
   }
 
-  public synchronized boolean hasEnded() {
+  synchronized boolean hasEnded() {
     return items.isEmpty() && producers == 0;
   }
 }

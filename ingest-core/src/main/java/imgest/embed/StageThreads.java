@@ -6,17 +6,17 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of one run. The first to fail is remembered, and none outlives {@link #close}. */
-public final class StageThreads implements AutoCloseable {
+final class StageThreads implements AutoCloseable {
   private final List<Thread> threads = new ArrayList<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private volatile boolean dismissed;
 
-  public interface Job {
+  interface Job {
     void run() throws InterruptedException;
   }
 
   /** Starts threads that each do the job, and then tell the queues that they feed. */
-  public void start(String name, int count, Job job, StageQueue<?>... outputs) {
+  void start(String name, int count, Job job, StageQueue<?>... outputs) {
     List.of(outputs).forEach(output -> output.addProducers(count));
     for (int i = 0; i < count; i++) {
       Thread thread = new Thread(() -> work(job, outputs), "imgest-" + name + "-" + i);
@@ -37,11 +37,11 @@ public final class StageThreads implements AutoCloseable {
     }
   }
 
-  public boolean hasFailed() {
+  boolean hasFailed() {
     return failure.get() != null;
   }
 
-  public void rethrow() {
+  void rethrow() {
     Throwable error = failure.get();
     if (error instanceof RuntimeException unchecked) {
       throw unchecked;

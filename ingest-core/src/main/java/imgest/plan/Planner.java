@@ -44,7 +44,7 @@ public final class Planner implements Work, Source.Visitor {
     queue = tasks;
     store.get().ifPresent(this::readRows);
     run.source().scan(this);
-    run.source().namedFiles().forEach(plan.unmet()::remove);
+    run.source().namedItems().forEach(plan.unmet()::remove);
     doubts.judge(PathSet.of(plan.unmet()));
     run.tally().spent(Stage.SCAN, start);
   }
@@ -64,7 +64,7 @@ public final class Planner implements Work, Source.Visitor {
       }
     }
     itemsUnderRoots = plan.unmet().size();
-    lookUp(run.source().namedFiles(), reader, plan);
+    lookUp(run.source().namedItems(), reader, plan);
   }
 
   private void lookUp(Collection<String> items, RowReader reader, Plan into) {
@@ -92,7 +92,7 @@ public final class Planner implements Work, Source.Visitor {
   }
 
   @Override
-  public void image(Item item) throws InterruptedException {
+  public void item(Item item) throws InterruptedException {
     doubts.found(item.key());
     Plan.Verdict verdict = plan.decide(item);
     if (!(verdict instanceof Plan.Embed embed)) {

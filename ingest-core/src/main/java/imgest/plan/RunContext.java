@@ -59,7 +59,7 @@ public record RunContext(
 
   /** {@link ScanDoubts} names the folders that hold none. */
   private void explainNoImages() {
-    Collection<String> named = source.namedFiles();
+    Collection<String> named = source.namedItems();
     if (tally.skipped(RunReport.Skipped.FILTERED) > 0) {
       // With few files a shard may well get none, and a worker's files may still be settling.
       if (options.shard().count() == 1 && !options.origin().isAWorkers()) {

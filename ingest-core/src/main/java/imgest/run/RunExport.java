@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The export of the rows that one run writes, if it was asked for. */
-public final class RunExport implements AutoCloseable {
+final class RunExport implements AutoCloseable {
   private final String runId;
   private final Schema carried;
   private final boolean evenIfEmpty;

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 record BucketSource(
     List<String> folders,
     List<String> starts,
-    Set<String> namedFiles,
+    Set<String> namedItems,
     boolean oneLevel,
     FileFilter filter,
     Storage storage)
@@ -104,7 +104,7 @@ record BucketSource(
   }
 
   BucketSource namedOnly() {
-    return new BucketSource(folders, List.of(), namedFiles, false, filter, storage);
+    return new BucketSource(folders, List.of(), namedItems, false, filter, storage);
   }
 
   private boolean enters(String folder) {
@@ -133,7 +133,7 @@ record BucketSource(
   }
 
   boolean owns(String key) {
-    return namedFiles.contains(key) || rootOf(key).isPresent();
+    return namedItems.contains(key) || rootOf(key).isPresent();
   }
 
   @Override
@@ -188,7 +188,7 @@ record BucketSource(
     ExecutorService threads = Executors.newFixedThreadPool(REQUESTS);
     try {
       Deque<Map.Entry<String, Future<Optional<Version>>>> asked = new ArrayDeque<>();
-      for (Iterator<String> keys = namedFiles.iterator(); keys.hasNext() || !asked.isEmpty(); ) {
+      for (Iterator<String> keys = namedItems.iterator(); keys.hasNext() || !asked.isEmpty(); ) {
         while (keys.hasNext() && asked.size() < 2 * REQUESTS) {
           String key = keys.next();
           asked.add(
@@ -225,7 +225,7 @@ record BucketSource(
     if (skipped.isEmpty()
         && filter.mayHoldAnImage(
             key, bytes -> known.size() == 0 ? new byte[0] : start(key, bytes))) {
-      visitor.image(new Item(key, known, stamp.isPresent()));
+      visitor.item(new Item(key, known, stamp.isPresent()));
     } else {
       visitor.skipped(key, skipped.orElse(Skipped.OTHER));
     }

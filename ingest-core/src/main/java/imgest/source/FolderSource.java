@@ -183,7 +183,7 @@ public final class FolderSource implements Source {
   }
 
   @Override
-  public Collection<String> namedFiles() {
+  public Collection<String> namedItems() {
     return files.keySet();
   }
 

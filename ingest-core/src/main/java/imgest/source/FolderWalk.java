@@ -91,13 +91,13 @@ final class FolderWalk {
   }
 
   /** Each start comes with its root, which is itself or a folder above it. */
-  void run(Map<Path, Path> starts, List<Path> namedFiles, Naming naming, Source.Visitor visitor)
+  void run(Map<Path, Path> starts, List<Path> namedItems, Naming naming, Source.Visitor visitor)
       throws InterruptedException {
     try {
       round(
           findings -> {
             reach(starts, this::approach);
-            startNamed(namedFiles);
+            startNamed(namedItems);
           },
           visitor);
       while (!behindLinks.isEmpty()) {
@@ -310,7 +310,7 @@ final class FolderWalk {
     if (skipped.isPresent() && skipped.get() != Skipped.OTHER) {
       return visitor -> visitor.skipped(key, skipped.get());
     }
-    return visitor -> visitor.image(new Item(key, new Version(0, 0), false));
+    return visitor -> visitor.item(new Item(key, new Version(0, 0), false));
   }
 
   private Finding file(
@@ -320,7 +320,7 @@ final class FolderWalk {
       return visitor -> visitor.skipped(key, byPath.orElse(Skipped.OTHER));
     }
     Item image = found(file, key, attributes);
-    return visitor -> visitor.image(image);
+    return visitor -> visitor.item(image);
   }
 
   static Item found(Path file, String key, BasicFileAttributes attributes) {

@@ -17,8 +17,8 @@ public abstract class ForwardingSource implements Source {
   }
 
   @Override
-  public Collection<String> namedFiles() {
-    return source.namedFiles();
+  public Collection<String> namedItems() {
+    return source.namedItems();
   }
 
   @Override

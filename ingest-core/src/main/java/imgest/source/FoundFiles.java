@@ -19,14 +19,14 @@ public class FoundFiles extends ForwardingSource {
   }
 
   @Override
-  public Collection<String> namedFiles() {
+  public Collection<String> namedItems() {
     return files.stream().map(Item::key).toList();
   }
 
   @Override
   public void scan(Visitor visitor) throws InterruptedException {
     for (Item file : files) {
-      visitor.image(file);
+      visitor.item(file);
     }
   }
 }

@@ -99,10 +99,10 @@ public final class Roots implements Source {
   }
 
   @Override
-  public Collection<String> namedFiles() {
-    return buckets.namedFiles().isEmpty()
-        ? folders.namedFiles()
-        : Stream.concat(folders.namedFiles().stream(), buckets.namedFiles().stream()).toList();
+  public Collection<String> namedItems() {
+    return buckets.namedItems().isEmpty()
+        ? folders.namedItems()
+        : Stream.concat(folders.namedItems().stream(), buckets.namedItems().stream()).toList();
   }
 
   @Override
@@ -118,7 +118,7 @@ public final class Roots implements Source {
 
   @Override
   public int readers(int cores) {
-    return buckets.folders().isEmpty() && buckets.namedFiles().isEmpty()
+    return buckets.folders().isEmpty() && buckets.namedItems().isEmpty()
         ? cores
         : Math.max(cores, BucketSource.REQUESTS);
   }

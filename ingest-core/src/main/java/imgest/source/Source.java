@@ -6,13 +6,16 @@ import imgest.row.Item;
 import java.util.Collection;
 import java.util.List;
 
-/** Lists and reads image files. Reads may come from several threads, and during a scan. */
+/**
+ * Lists and reads items, such as the files under some folders. Reads may come from several threads,
+ * and during a scan.
+ */
 public interface Source {
   /** Returns the key prefixes that a scan covers, each ending in a separator, none in another. */
   List<String> roots();
 
-  /** Returns the keys of the files that are taken by name, outside the roots. */
-  Collection<String> namedFiles();
+  /** Returns the keys of the items that are taken by name, outside the roots. */
+  Collection<String> namedItems();
 
   /** Returns whether a scan of the roots would report this key if its file existed. */
   boolean covers(String path);
@@ -50,7 +53,7 @@ public interface Source {
 
   /** Receives what a scan finds. */
   interface Visitor {
-    void image(Item file) throws InterruptedException;
+    void item(Item file) throws InterruptedException;
 
     /** A file that is not taken for an image. */
     default void skipped(String path, RunReport.Skipped kind) {}

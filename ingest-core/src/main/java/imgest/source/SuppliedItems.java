@@ -59,7 +59,7 @@ public final class SuppliedItems implements Source {
   }
 
   @Override
-  public Collection<String> namedFiles() {
+  public Collection<String> namedItems() {
     return items.keySet();
   }
 
@@ -72,7 +72,7 @@ public final class SuppliedItems implements Source {
   public void scan(Visitor visitor) throws InterruptedException {
     for (Map.Entry<String, SuppliedItem> entry : items.entrySet()) {
       SuppliedItem item = entry.getValue();
-      visitor.image(
+      visitor.item(
           new Item(
               entry.getKey(), Version.labelled(item.version()), new Values(item.columns()), true));
     }

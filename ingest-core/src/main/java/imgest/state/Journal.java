@@ -40,16 +40,16 @@ public final class Journal {
    * @param hash of the content that its rows were made from, or empty
    * @param fingerprint of those rows' vectors, to tell whether they are still the same
    */
-  public record Note(Version stamp, String reason, int decoder, String hash, float fingerprint) {
+  public record Note(Version version, String reason, int decoder, String hash, float fingerprint) {
     /** Some Doris releases give back only seven digits. */
     private static final double TOLERANCE = 1e-5;
 
-    static Note failed(Version stamp, String reason, int decoder) {
-      return new Note(stamp, reason, decoder, "", 0);
+    static Note failed(Version version, String reason, int decoder) {
+      return new Note(version, reason, decoder, "", 0);
     }
 
-    public static Note stored(Version stamp, String hash, List<Row> rows) {
-      return new Note(stamp, "", 0, hash, fingerprintOf(rows));
+    public static Note stored(Version version, String hash, List<Row> rows) {
+      return new Note(version, "", 0, hash, fingerprintOf(rows));
     }
 
     boolean describes(List<Row> rows) {
@@ -104,7 +104,7 @@ public final class Journal {
     }
     String path = entry.path("path").asText();
     if (entry.has("size")) {
-      Version stamp =
+      Version version =
           new Version(
               entry.path("size").asLong(),
               entry.path("mtime_ms").asLong(),
@@ -112,7 +112,7 @@ public final class Journal {
       notes.put(
           path,
           new Note(
-              stamp,
+              version,
               entry.path("reason").asText(),
               entry.path("decoder").asInt(),
               entry.path("hash").asText(),
@@ -143,9 +143,9 @@ public final class Journal {
         ObjectNode line = JSON.createObjectNode().put("path", entry.getKey());
         Note note = entry.getValue();
         if (note != null) {
-          line.put("size", note.stamp().size()).put("mtime_ms", note.stamp().modifiedMillis());
-          if (!note.stamp().label().isEmpty()) {
-            line.put("version", note.stamp().label());
+          line.put("size", note.version().size()).put("mtime_ms", note.version().modifiedMillis());
+          if (!note.version().label().isEmpty()) {
+            line.put("version", note.version().label());
           }
           if (!note.hash().isEmpty()) {
             line.put("hash", note.hash()).put("fingerprint", note.fingerprint());

@@ -134,7 +134,7 @@ public final class RunState implements AutoCloseable {
   /** Returns the version of the item that a row was made from, where that is known. */
   public @Nullable Version versionOf(Row row) {
     Version own = Version.of(row.columns());
-    return own != null ? own : rows.get(row.item()).map(Note::stamp).orElse(null);
+    return own != null ? own : rows.get(row.item()).map(Note::version).orElse(null);
   }
 
   /** Returns an item for each of these hashes that some item is thought to have. */
@@ -169,12 +169,13 @@ public final class RunState implements AutoCloseable {
   public Optional<KnownFailure> knownDefect(Item item, RunOptions options) {
     return failures
         .get(item.key())
-        .filter(note -> note.stamp().equals(item.version()) && wouldRecur(note.decoder(), options))
+        .filter(
+            note -> note.version().equals(item.version()) && wouldRecur(note.decoder(), options))
         .map(note -> failure(item.key(), note));
   }
 
   private static KnownFailure failure(String key, Note note) {
-    return new KnownFailure(key, note.stamp(), note.reason(), note.decoder());
+    return new KnownFailure(key, note.version(), note.reason(), note.decoder());
   }
 
   private static boolean wouldRecur(int decoder, RunOptions options) {
@@ -234,7 +235,8 @@ public final class RunState implements AutoCloseable {
     if (store.has(MetadataColumn.CONTENT_HASH)) {
       needed
           .values()
-          .removeIf(note -> store.columns().containsAll(note.stamp().columns().schema().columns()));
+          .removeIf(
+              note -> store.columns().containsAll(note.version().columns().schema().columns()));
     }
     rows.put(needed);
   }

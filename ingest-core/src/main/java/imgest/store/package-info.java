@@ -1,6 +1,6 @@
 /**
- * What the stores share. Each implements {@link imgest.store.RowReader} in a package of its own,
- * and passes the contract suite in {@code ingest-testkit}.
+ * What the stores share. Each implements {@link imgest.store.StoreLocation} in a package of its
+ * own, and passes the contract suite in {@code ingest-testkit}.
  */
 @imgest.api.Internal
 @NullMarked

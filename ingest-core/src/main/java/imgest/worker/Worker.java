@@ -78,7 +78,7 @@ public final class Worker implements AutoCloseable {
   public Worker(Configuration settings, Ingester ingester, Storage storage, Plan plan) {
     Ingester.requireUsable(plan.roots(), plan.options());
     Roots source = Roots.of(plan.roots(), plan.options(), settings.pathMap(), storage);
-    if (!source.namedFiles().isEmpty()) {
+    if (!source.namedItems().isEmpty()) {
       throw ImgestException.invalid("Cannot watch a single file. Give --watch its folder.");
     }
     Location export = plan.options().export();

@@ -251,7 +251,7 @@ public class PipelineTest {
     @Override
     public void scan(Visitor visitor) throws InterruptedException {
       for (int i = 0; i < FILES; i++) {
-        visitor.image(new Item("/in/" + i + ".png", new Version(1, 1), true));
+        visitor.item(new Item("/in/" + i + ".png", new Version(1, 1), true));
       }
       if (folderUnreadable) {
         visitor.unreadable("/in/locked", "permission denied");
@@ -267,7 +267,7 @@ public class PipelineTest {
     }
 
     @Override
-    public Collection<String> namedFiles() {
+    public Collection<String> namedItems() {
       return List.of();
     }
 

@@ -100,7 +100,7 @@ class FileCallsTest {
         .scan(
             new Source.Visitor() {
               @Override
-              public void image(Item file) {
+              public void item(Item file) {
                 heard.add(Path.of(file.key()).getFileName().toString());
               }
 

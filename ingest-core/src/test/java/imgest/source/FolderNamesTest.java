@@ -45,7 +45,7 @@ class FolderNamesTest {
     Source.Visitor visitor =
         new Source.Visitor() {
           @Override
-          public void image(Item file) {
+          public void item(Item file) {
             names.add(home.relativize(Path.of(file.key())).toString());
           }
 

@@ -49,7 +49,7 @@ class FolderSourceTest {
     source.scan(
         new Source.Visitor() {
           @Override
-          public void image(Item file) {
+          public void item(Item file) {
             assertThat(source.covers(file.key())).isTrue();
             found.add(file);
           }

@@ -72,7 +72,7 @@ record ListStep(Job job) implements PartitionStep {
     }
 
     @Override
-    public void image(Item file) {
+    public void item(Item file) {
       items.accept(Element.of(file, remark));
       witness(file.key());
       long slot = ThreadLocalRandom.current().nextLong(++files);

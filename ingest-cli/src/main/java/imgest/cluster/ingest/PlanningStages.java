@@ -74,7 +74,7 @@ record PlanningStages(Job job, Datasets datasets, Consumer<TaskFindings> listene
     Object kept =
         datasets
             .engine()
-            .keep(datasets.map(rows, new SelectRowsStep(job, new HashSet<>(roots.namedFiles()))));
+            .keep(datasets.map(rows, new SelectRowsStep(job, new HashSet<>(roots.namedItems()))));
     return new Result(datasets.select(kept, Element.Kind.STORED), datasets.run(kept, listener));
   }
 

@@ -8,7 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Passes on, and counts, those rows of a whole table that a run's files may be compared with. */
-record SelectRowsStep(Job job, Set<String> namedFiles) implements PartitionStep {
+record SelectRowsStep(Job job, Set<String> namedItems) implements PartitionStep {
   @Override
   public Iterator<Element> apply(Iterator<Element> items, Task task) {
     Roots roots = task.executor(job).roots;
@@ -22,7 +22,7 @@ record SelectRowsStep(Job job, Set<String> namedFiles) implements PartitionStep 
         while (items.hasNext()) {
           Element row = items.next();
           String key = row.key();
-          if (namedFiles.contains(key)
+          if (namedItems.contains(key)
               || (prefixes.stream().anyMatch(key::startsWith) && roots.covers(key))) {
             findings.items.merge(Element.Kind.STORED, 1L, Long::sum);
             return row;

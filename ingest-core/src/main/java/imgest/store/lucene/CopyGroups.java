@@ -63,9 +63,9 @@ final class CopyGroups {
   List<DuplicateGroup> find(Listener listener) throws IOException {
     Map<String, Integer> firstWithHash = new HashMap<>();
     List<Integer> batch = new ArrayList<>();
-    PathWalk rows = new PathWalk(reader, KeyRange.ALL);
+    KeyWalk rows = new KeyWalk(reader, KeyRange.ALL);
     long done = 0;
-    for (int row = rows.next(); row != PathWalk.END; row = rows.next()) {
+    for (int row = rows.next(); row != KeyWalk.END; row = rows.next()) {
       requireUninterrupted();
       float[] vector = RowDocument.vector(reader, row);
       hashes[row] =

@@ -192,10 +192,10 @@ final class LuceneStore implements WritableStore {
 
   private IOSupplier<@Nullable Row> byKey(IndexReader reader, KeyRange keys, Detail detail)
       throws IOException {
-    PathWalk documents = new PathWalk(reader, keys);
+    KeyWalk documents = new KeyWalk(reader, keys);
     return () -> {
       int document = documents.next();
-      return document == PathWalk.END ? null : decode(reader, document, detail);
+      return document == KeyWalk.END ? null : decode(reader, document, detail);
     };
   }
 
@@ -208,7 +208,7 @@ final class LuceneStore implements WritableStore {
 
       @Override
       public @Nullable Row get() throws IOException {
-        while (documents.nextDoc() == PathWalk.END) {
+        while (documents.nextDoc() == KeyWalk.END) {
           if (!segments.hasNext()) {
             return null;
           }

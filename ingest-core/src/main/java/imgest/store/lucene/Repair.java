@@ -236,8 +236,8 @@ record Repair(FSDirectory directory, int indexedWidth, IORunnable beforeCommit) 
   private List<String> liveKeys(SegmentCommitInfo segment) throws IOException {
     List<String> keys = new ArrayList<>();
     try (DirectoryReader reader = open(segment)) {
-      PathWalk rows = new PathWalk(reader, KeyRange.ALL);
-      for (int row = rows.next(); row != PathWalk.END; row = rows.next()) {
+      KeyWalk rows = new KeyWalk(reader, KeyRange.ALL);
+      for (int row = rows.next(); row != KeyWalk.END; row = rows.next()) {
         keys.add(RowDocument.withoutVector(reader, row).key());
       }
     }

@@ -47,8 +47,8 @@ record SegmentFilter(LeafReader segment) {
       documents.set(0, segment.maxDoc());
       return segment.getLiveDocs() == null ? documents : FixedBitSet.copyOf(segment.getLiveDocs());
     }
-    PathWalk walk = new PathWalk(segment, keys);
-    for (int document = walk.next(); document != PathWalk.END; document = walk.next()) {
+    KeyWalk walk = new KeyWalk(segment, keys);
+    for (int document = walk.next(); document != KeyWalk.END; document = walk.next()) {
       documents.set(document);
     }
     return documents;

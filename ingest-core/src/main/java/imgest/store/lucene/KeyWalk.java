@@ -13,7 +13,7 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /** The live documents whose key lies in a range, in the order of their keys. */
-final class PathWalk {
+final class KeyWalk {
   static final int END = PostingsEnum.NO_MORE_DOCS;
 
   private final @Nullable BytesRef end;
@@ -22,7 +22,7 @@ final class PathWalk {
   private @Nullable BytesRef path;
   private @Nullable PostingsEnum postings;
 
-  PathWalk(IndexReader reader, KeyRange keys) throws IOException {
+  KeyWalk(IndexReader reader, KeyRange keys) throws IOException {
     Terms terms = MultiTerms.getTerms(reader, RowDocument.PATH);
     this.end = keys.before() == null ? null : new BytesRef(keys.before());
     this.paths = terms == null ? TermsEnum.EMPTY : terms.iterator();
