@@ -153,7 +153,13 @@ class FlinkSqlIT extends FlinkTestBase {
     assertThat(text.get("nothing").isNull()).isTrue();
 
     Path heavy = Files.write(home.resolve("heavy.png"), new byte[2 << 20]);
-    sql("--max-file-mb", 1, "-e", "SELECT EMBED_IMAGE('%s')".formatted(heavy))
+    sql(
+            "--model",
+            TEXT_MODEL,
+            "--max-file-mb",
+            1,
+            "-e",
+            "SELECT EMBED_IMAGE('%s')".formatted(heavy))
         .exits(0)
         .says("heavy.png", "max-file-mb");
   }
