@@ -29,6 +29,7 @@
     <project.root>${maven.multiModuleProjectDirectory}</project.root>
     <djl.version>0.36.0</djl.version>
     <pytorch.version>2.7.1</pytorch.version>
+    <duckdb.version>1.5.6.0</duckdb.version>
     <javacpp.version>1.5.12</javacpp.version>
     <ffmpeg.version>7.1.1-${javacpp.version}</ffmpeg.version>
     <lucene.version>9.12.3</lucene.version>
@@ -303,6 +304,7 @@
         <pytorch.platform>linux-x86_64</pytorch.platform>
         <onnx.platform>linux-x64</onnx.platform>
         <javacpp.platform>linux-x86_64</javacpp.platform>
+        <duckdb.platform>linux_amd64</duckdb.platform>
       </properties>
     </profile>
     <profile>
@@ -317,6 +319,7 @@
         <pytorch.platform>linux-aarch64</pytorch.platform>
         <onnx.platform>linux-aarch64</onnx.platform>
         <javacpp.platform>linux-arm64</javacpp.platform>
+        <duckdb.platform>linux_arm64</duckdb.platform>
       </properties>
     </profile>
     <profile>
@@ -331,6 +334,7 @@
         <pytorch.platform>osx-aarch64</pytorch.platform>
         <onnx.platform>osx-aarch64</onnx.platform>
         <javacpp.platform>macosx-arm64</javacpp.platform>
+        <duckdb.platform>macos_universal</duckdb.platform>
       </properties>
     </profile>
     <profile>
@@ -345,6 +349,7 @@
         <pytorch.platform>win-x86_64</pytorch.platform>
         <onnx.platform>win-x64</onnx.platform>
         <javacpp.platform>windows-x86_64</javacpp.platform>
+        <duckdb.platform>windows_amd64</duckdb.platform>
       </properties>
     </profile>
   </profiles>

@@ -93,6 +93,14 @@
       <classifier>${javacpp.platform}</classifier>
       <scope>runtime</scope>
     </dependency>
+    <!-- Reads Parquet and CSV for `import`. Its native library loads only then. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <classifier>${duckdb.platform}</classifier>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.lucene</groupId>
       <artifactId>lucene-core</artifactId>
@@ -221,24 +229,4 @@
       </resource>
     </resources>
   </build>
-
-  <profiles>
-    <profile>
-      <id>checks</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <dependencies>
-        <!-- Reads Parquet back with other code than wrote it, and keeps Hadoop out of the tests. -->
-        <dependency>
-          <groupId>org.duckdb</groupId>
-          <artifactId>duckdb_jdbc</artifactId>
-          <version>1.3.2.0</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-    </profile>
-  </profiles>
 </project>

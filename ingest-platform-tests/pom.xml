@@ -39,7 +39,8 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>1.3.2.0</version>
+      <version>${duckdb.version}</version>
+      <classifier>${duckdb.platform}</classifier>
       <scope>test</scope>
     </dependency>
     <!-- Only so that they are packaged first. -->

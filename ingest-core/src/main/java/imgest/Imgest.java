@@ -290,6 +290,15 @@ public final class Imgest implements AutoCloseable {
     return target.asTarget().copy(store.get(), settings, model, options);
   }
 
+  /**
+   * Loads the vectors of a .parquet, .jsonl, .csv or .npy file, or of a folder of Parquet, into the
+   * store, which is created if need be. The whole file is checked before anything is written. To
+   * show that the vectors are this model's, a few of their files are embedded again.
+   */
+  public TransferReport importFile(Path file, TransferOptions options) {
+    return asTarget().load(file, options);
+  }
+
   private TransferTarget asTarget() {
     store.requireOpen();
     return new TransferTarget(settings, location, model);

@@ -16,6 +16,7 @@ import imgest.cli.dataset.CopyCommand;
 import imgest.cli.dataset.DuplicatesCommand;
 import imgest.cli.dataset.EmbedCommand;
 import imgest.cli.dataset.ExportCommand;
+import imgest.cli.dataset.ImportCommand;
 import imgest.cli.dataset.ListCommand;
 import imgest.cli.dataset.MoveCommand;
 import imgest.cli.dataset.RemoveCommand;
@@ -66,6 +67,7 @@ final class Cli implements Supplier<Invocation> {
           SearchCommand.class,
           ExportCommand.class,
           CopyCommand.class,
+          ImportCommand.class,
           EmbedCommand.class,
           ListCommand.class,
           StatusCommand.class,

@@ -23,6 +23,7 @@ class UsageTest extends CliTestBase {
             "search",
             "export",
             "copy",
+            "import",
             "embed",
             "list",
             "status",

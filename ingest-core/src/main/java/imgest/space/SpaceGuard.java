@@ -38,6 +38,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -185,34 +186,52 @@ final class SpaceGuard {
     if (store.info().space() != null) {
       return true;
     }
-    RunState notes = RunState.readOnly(state, Shard.WHOLE);
+    return checkRows(
+        store.info().location(),
+        () -> store.scan(KeyRange.ALL, Detail.VECTOR),
+        RunState.readOnly(state, Shard.WHOLE)::versionOf,
+        state.lastModel().filter(encoder.space().model()::equals).isPresent(),
+        encoder);
+  }
+
+  /**
+   * The same for any rows.
+   *
+   * @param remembered whether the state folder says that this model wrote to their table
+   */
+  boolean checkRows(
+      String name,
+      Supplier<Cursor<Row>> source,
+      Function<Row, @Nullable Version> versions,
+      boolean remembered,
+      Encoder encoder) {
     List<Double> cosines = new ArrayList<>();
     int seen = 0;
     boolean wroteOne = false;
-    try (Cursor<Row> rows = store.scan(KeyRange.ALL, Detail.VECTOR)) {
+    try (Cursor<Row> rows = source.get()) {
       Iterator<Row> next = rows.iterator();
       while (cosines.size() < PROBES && seen < CANDIDATES && next.hasNext()) {
         Row row = next.next();
         seen++;
-        Version stamp = notes.versionOf(row);
+        Version stamp = versions.apply(row);
         wroteOne |= stamp != null;
         probe(row, stamp, encoder).ifPresent(cosines::add);
       }
     }
     String model = encoder.space().model();
     if (!cosines.isEmpty()) {
-      requireAgreement(cosines, model, store.info());
+      requireAgreement(cosines, model, name);
       return true;
     }
     // Every file has changed or gone since, but it was this model that wrote their rows.
-    boolean ours = wroteOne && state.lastModel().filter(model::equals).isPresent();
+    boolean ours = wroteOne && remembered;
     if (seen > 0 && !ours && !settings.trustModel()) {
       throw mismatch(
           Message.of(
               "Cannot tell which model filled %s: it records none, and its files cannot be read"
                   + " from here. Use %s if they are mounted elsewhere, or name the model with %s"
                   + " and add %s.",
-              store.info().location(), Setting.PATH_MAP, Setting.MODEL, Setting.TRUST_MODEL));
+              name, Setting.PATH_MAP, Setting.MODEL, Setting.TRUST_MODEL));
     }
     return seen == 0 || ours;
   }
@@ -233,7 +252,7 @@ final class SpaceGuard {
     }
   }
 
-  private static void requireAgreement(List<Double> cosines, String model, StoreInfo store) {
+  private static void requireAgreement(List<Double> cosines, String model, String name) {
     double median = median(cosines);
     if (!(median >= MIN_MEDIAN_COSINE)) {
       throw mismatch(
@@ -241,7 +260,7 @@ final class SpaceGuard {
               "Cannot use %s with %s: another model filled it. On %s of its files the median cosine"
                   + " with the stored vectors is %s. Name that model with %s, or use a new table.",
               model,
-              store.location(),
+              name,
               cosines.size(),
               String.format(Locale.ROOT, "%.2f, below %.2f", median, MIN_MEDIAN_COSINE),
               Setting.MODEL));

@@ -11,6 +11,7 @@ import imgest.model.Encoder;
 import imgest.model.Model;
 import imgest.model.Models;
 import imgest.row.Row;
+import imgest.row.Version;
 import imgest.settings.Configuration;
 import imgest.source.Storage;
 import imgest.state.StateFolder;
@@ -125,6 +126,13 @@ public final class StoreModel implements AutoCloseable {
     }
     checkChoice(Optional.of(store));
     return recorded;
+  }
+
+  /** Returns a model's space, once it has checked rows that record none as it would a table's. */
+  public VectorSpace spaceOf(String name, Supplier<Cursor<Row>> rows, Model model) {
+    Encoder encoder = models.load(model);
+    guard.checkRows(name, rows, row -> Version.of(row.columns()), false, encoder);
+    return encoder.space();
   }
 
   /**

@@ -8,6 +8,7 @@ import imgest.api.StoreInfo;
 import imgest.api.TransferOptions;
 import imgest.api.TransferReport;
 import imgest.api.VectorSpace;
+import imgest.model.Model;
 import imgest.row.Column;
 import imgest.row.Schema;
 import imgest.row.Version;
@@ -19,6 +20,7 @@ import imgest.store.RowReader;
 import imgest.store.StoreLocation;
 import imgest.store.WritableStore;
 import imgest.store.lucene.LuceneLocation;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,10 +36,32 @@ public record TransferTarget(Configuration settings, StoreLocation location, Sto
     }
     if (info.space() == null && store.count() == 0) {
       // There is no model to make a store for.
-      return new TransferReport(location.name(), 0, 0, 0, 0, 0, 0, false);
+      return nothingWritten();
     }
     List<RunState> notes = RunState.ofAllShards(itsSettings.stateOf(info.location()));
     return fill(new StoreRows(store, store.schema(), notes), itsModel.spaceOf(store), options);
+  }
+
+  /** Loads the rows of a file, which must be of this store's model. */
+  public TransferReport load(Path file, TransferOptions options) {
+    ImportFormat format = ImportFormat.of(file);
+    Model chosen;
+    Schema columns;
+    try (RowReader store = location.openForReading().orElse(null)) {
+      chosen = model.check(Optional.ofNullable(store).map(RowReader::info));
+      columns = store == null ? Schema.NONE : store.schema();
+    }
+    settings.listener().notice("Checking " + file);
+    FileRows rows = new FileRows(file, format, chosen.dimension(), columns, options);
+    if (rows.count() == 0) {
+      settings.listener().warning(file + " holds no rows");
+      return nothingWritten();
+    }
+    return fill(rows, model.spaceOf(rows.name(), rows::rows, chosen), options);
+  }
+
+  private TransferReport nothingWritten() {
+    return new TransferReport(location.name(), 0, 0, 0, 0, 0, 0, false);
   }
 
   private TransferReport fill(RowSource source, VectorSpace space, TransferOptions options) {

@@ -3,6 +3,8 @@ package imgest.store.doris;
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.row.Column;
 import imgest.row.Schema;
 import imgest.row.Version;
@@ -54,13 +56,13 @@ record Table(
   static Table of(
       DorisAddress address, TableDescription description, DorisOptions options, Schema carried) {
     TableColumn key =
-        required(address, description, options.keyColumn(), "--key-column", TEXT.pattern());
+        required(address, description, options.keyColumn(), Setting.KEY_COLUMN, TEXT.pattern());
     TableColumn vector =
         required(
             address,
             description,
             options.vectorColumn(),
-            "--vector-column",
+            Setting.VECTOR_COLUMN,
             "array<(float|double)>");
     Map<Column, TableColumn> written = new LinkedHashMap<>();
     Schema optional = Schema.STANDARD.with(Version.COLUMNS);
@@ -130,23 +132,23 @@ record Table(
   }
 
   private static TableColumn required(
-      DorisAddress address, TableDescription table, String name, String option, String types) {
+      DorisAddress address, TableDescription table, String name, Setting<?> option, String types) {
     Optional<TableColumn> found = table.column(name);
     if (found.isPresent() && found.get().type().matches(types)) {
       return found.get();
     }
     throw new ImgestException(
         ErrorCode.STORE_REFUSED,
-        "Cannot use %s: %s. Name the right one with %s; its columns are %s."
-            .formatted(
-                address.name(),
-                found
-                    .map(column -> "its column " + name + " is " + column.type())
-                    .orElse("it has no column " + name),
-                option,
-                table.columns().stream()
-                    .map(column -> column.name() + " " + column.type())
-                    .collect(Collectors.joining(", "))));
+        Message.of(
+            "Cannot use %s: %s. Name the right one with %s; its columns are %s.",
+            address.name(),
+            found
+                .map(column -> "its column " + name + " is " + column.type())
+                .orElse("it has no column " + name),
+            option,
+            table.columns().stream()
+                .map(column -> column.name() + " " + column.type())
+                .collect(Collectors.joining(", "))));
   }
 
   static int maxBytes(TableColumn text) {

@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -42,7 +43,9 @@ final class SegmentWriter implements Closeable {
   /** The field that a part's row names its item in. */
   private static final String ITEM = "item";
 
-  private static final int BUFFER_MEGABYTES = 64;
+  /** A segment is written once its vectors have this many bytes, or sooner by a commit. */
+  private static final long SEGMENT_BYTES = 64L << 20;
+
   private static final int MIGRATED_PER_COMMIT = 20_000;
   private static final Duration MERGE_POLL = Duration.ofMillis(10);
 
@@ -50,12 +53,31 @@ final class SegmentWriter implements Closeable {
   private final IORunnable beforeCommit;
   private final IndexWriter index;
   private final Schema carried;
+  private final long segmentBytes;
+  private final int builders;
+  private final Semaphore idleBuilders;
+  private long bufferedBytes;
   private volatile Schema schema;
   private volatile boolean closing;
-  private volatile @Nullable Throwable mergeError;
+  private volatile @Nullable Throwable backgroundError;
 
   SegmentWriter(Directory directory, int indexedWidth, Schema carried, IORunnable beforeCommit)
       throws IOException {
+    this(directory, indexedWidth, carried, beforeCommit, SEGMENT_BYTES);
+  }
+
+  SegmentWriter(
+      Directory directory,
+      int indexedWidth,
+      Schema carried,
+      IORunnable beforeCommit,
+      long segmentBytes)
+      throws IOException {
+    Runtime runtime = Runtime.getRuntime();
+    long roomFor = runtime.maxMemory() / (4 * SEGMENT_BYTES);
+    this.builders = (int) Math.max(1, Math.min(runtime.availableProcessors(), roomFor));
+    this.idleBuilders = new Semaphore(builders);
+    this.segmentBytes = segmentBytes;
     this.carried = carried;
     this.schema = schema(SegmentInfos.readLatestCommit(directory).getUserData()).with(carried);
     this.indexedWidth = indexedWidth;
@@ -65,7 +87,7 @@ final class SegmentWriter implements Closeable {
           /** Keeps the error for the next write, where Lucene would print its stack trace. */
           @Override
           protected void handleMergeException(Throwable error) {
-            mergeError = error;
+            backgroundError = error;
           }
         };
     merges.disableAutoIOThrottle();
@@ -75,7 +97,8 @@ final class SegmentWriter implements Closeable {
             new IndexWriterConfig(null)
                 .setCodec(GroupedHnswFormat.codec(() -> closing))
                 .setOpenMode(IndexWriterConfig.OpenMode.APPEND)
-                .setRAMBufferSizeMB(BUFFER_MEGABYTES)
+                // Reached only by rows whose keys and columns outweigh their vectors.
+                .setRAMBufferSizeMB((double) Math.max(2, builders) * (SEGMENT_BYTES >> 20))
                 .setMergeScheduler(merges)
                 .setCommitOnClose(false));
   }
@@ -98,6 +121,7 @@ final class SegmentWriter implements Closeable {
   /** Writes a row on its own, in place of any with its key. */
   void put(Row row) throws IOException {
     index.updateDocument(key(row.key()), document(row));
+    buffered(1);
   }
 
   /** Replaces all of an item's rows. They go into one segment, so that damage takes all or none. */
@@ -112,6 +136,32 @@ final class SegmentWriter implements Closeable {
     }
     index.deleteDocuments(key(item), new Term(ITEM, item));
     index.addDocuments(documents);
+    buffered(documents.size());
+  }
+
+  /**
+   * Hands a full buffer to a thread of its own. Lucene builds a segment's graph on the thread that
+   * writes the segment, so a bulk load would otherwise use one core.
+   */
+  private void buffered(int rows) {
+    bufferedBytes += (long) rows * indexedWidth * Float.BYTES;
+    if (bufferedBytes >= segmentBytes) {
+      bufferedBytes = 0;
+      idleBuilders.acquireUninterruptibly();
+      Thread builder = new Thread(this::buildSegment, "imgest-segment");
+      builder.setDaemon(true);
+      builder.start();
+    }
+  }
+
+  private void buildSegment() {
+    try {
+      index.flushNextBuffer();
+    } catch (IOException | RuntimeException | Error e) {
+      backgroundError = e;
+    } finally {
+      idleBuilders.release();
+    }
   }
 
   private Document document(Row row) throws IOException {
@@ -141,6 +191,7 @@ final class SegmentWriter implements Closeable {
               .collect(Collectors.joining("\n"));
       index.setLiveCommitData(Map.of(SCHEMA, labels).entrySet());
       index.commit();
+      bufferedBytes = 0;
     }
   }
 
@@ -217,12 +268,14 @@ final class SegmentWriter implements Closeable {
   /** Returns the error that closed the writer, such as a full disk or damage that a merge met. */
   Optional<Throwable> firstError() {
     return Optional.ofNullable(index.getTragicException())
-        .or(() -> Optional.ofNullable(mergeError));
+        .or(() -> Optional.ofNullable(backgroundError));
   }
 
   @Override
   public void close() throws IOException {
     closing = true;
+    idleBuilders.acquireUninterruptibly(builders);
+    idleBuilders.release(builders);
     index.close();
   }
 }
