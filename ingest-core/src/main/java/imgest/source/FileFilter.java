@@ -40,7 +40,7 @@ public final class FileFilter {
 
   /** Throws if the pattern cannot be read. */
   public static void requireGlob(String pattern) {
-    Glob unused = new Glob(pattern, Path.of("").toAbsolutePath());
+    new Glob(pattern, Path.of("").toAbsolutePath());
   }
 
   public static boolean hasImageName(Path file) {
