@@ -1,6 +1,5 @@
 package imgest.media;
 
-
 /** The pixels that an encoder wants: the upright picture, scaled, then cropped. */
 public record Framing(Span x, Span y, Filter filter) {
 

@@ -1,6 +1,5 @@
 package imgest.media;
 
-
 /** An sRGB picture: rows from the top, three bytes a pixel in the order red, green, blue. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Pixels(int width, int height, byte[] rgb) {
