@@ -82,8 +82,17 @@ final class DuckDbEntries extends Lookahead<FileEntry> {
     return DriverManager.getConnection("jdbc:duckdb:", settings);
   }
 
+  /** Skips the rows of bare delimiters that spreadsheets write. */
   @Override
   protected @Nullable FileEntry fetch() {
+    FileEntry entry = next();
+    while (entry != null && query.equals(CSV) && entry.values().isEmpty()) {
+      entry = next();
+    }
+    return entry;
+  }
+
+  private @Nullable FileEntry next() {
     try {
       if (!rows.next()) {
         requireAllRead();
@@ -142,6 +151,9 @@ final class DuckDbEntries extends Lookahead<FileEntry> {
 
   /** Keeps what DuckDB says went wrong, without the row itself or advice on its own options. */
   private static String reason(SQLException error) {
+    if (String.valueOf(error.getMessage()).contains("detect the CSV parsing dialect")) {
+      return "its lines differ in their line ends or number of cells, or a quote is left open";
+    }
     return String.valueOf(error.getMessage())
         .lines()
         .filter(line -> !line.isBlank() && !line.startsWith("Original Line"))

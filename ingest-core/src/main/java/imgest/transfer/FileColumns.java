@@ -69,7 +69,7 @@ final class FileColumns {
     }
   }
 
-  private static Object required(FileEntry entry, String column, String option) {
+  private Object required(FileEntry entry, String column, String option) {
     for (Map.Entry<String, Object> value : entry.values().entrySet()) {
       if (value.getKey().equalsIgnoreCase(column)) {
         return value.getValue();
@@ -77,12 +77,15 @@ final class FileColumns {
     }
     throw ImgestException.invalid(
         "Cannot import row %s of %s: it has no %s, only (%s). Fill that in, or name another column"
-            + " with %s.",
+            + " with %s.%s",
         entry.number(),
         entry.file(),
         column,
         String.format("%.300s", String.join(", ", entry.values().keySet())),
-        option);
+        option,
+        format == ImportFormat.CSV
+            ? " The first line must be the header, and every line must have as many cells."
+            : "");
   }
 
   /** Learns from a row's values, and refuses one that its known column cannot hold. */
@@ -97,7 +100,8 @@ final class FileColumns {
     }
     Optional<Column> fixed = known.column(name);
     if (fixed.isPresent() && converted(fixed.get(), value).isEmpty()) {
-      throw entry.fault("its %s, %.60s, is not a %s".formatted(name, value, fixed.get().type()));
+      throw entry.fault(
+          "its %s, \"%.60s\", is not %s".formatted(name, value, inWords(fixed.get().type())));
     }
     Column earlier = found.get(name);
     if (earlier == null) {
@@ -106,6 +110,16 @@ final class FileColumns {
     } else if (fixed.isEmpty() && earlier.type() != Column.Type.STRING) {
       found.put(name, new Column(earlier.name(), holdingBoth(earlier.type(), typeOf(value))));
     }
+  }
+
+  private static String inWords(Column.Type type) {
+    return switch (type) {
+      case LONG, INT -> "a whole number that the column can hold";
+      case DOUBLE -> "a number such as 1.5";
+      case BOOLEAN -> "true or false";
+      case DATETIME -> "a time such as 2024-05-17 09:30:00";
+      case STRING -> "text";
+    };
   }
 
   /** Text counts as another type only if that type would be written as this very text. */

@@ -121,7 +121,7 @@ class FileRowsTest {
           {"images":"a","embedding":[1,2]} | other rows are parts
           {"images":"","embedding":[1,2]} | key is empty
           {"path":"b","embedding":[1,2]} | --key-column
-          {"images":"b","embedding":[1,2],"file_size":"big"} | file_size, big, is not a LONG
+          {"images":"b","embedding":[1,2],"file_size":"big"} | file_size, "big", is not a whole number
           {"images":"b","embedding":[1, | Cannot read
           """)
   void aBadRowIsNamed(String line, String cause) throws IOException {
@@ -139,7 +139,7 @@ class FileRowsTest {
   void partsThatLieApartComeTogether() throws IOException {
     Path file =
         Files.writeString(
-            folder.resolve("a.csv"), "images;embedding\na/#t=1;[1 2]\nb;[1 2]\na/#t=2;[1 2]\n");
+            folder.resolve("a.csv"), "images;embedding\na/#t=1;[1 2]\nb;[1 2]\n;\na/#t=2;[1 2]\n");
     assertThat(read(file)).extracting(Row::key).containsExactly("b", "a/#t=1", "a/#t=2");
   }
 
