@@ -29,18 +29,21 @@ def indexed(rows: np.ndarray) -> faiss.IndexHNSWFlat:
     return index
 
 
-def search(index: faiss.IndexHNSWFlat, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+def search(
+    index: faiss.IndexHNSWFlat, queries: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
     """Returns each query's best score, and whether its answer holds a run of copies."""
     index.hnsw.efSearch = max(128, k + RUN)
     scores, rows = index.search(queries, k + RUN)
     scores = np.where(rows < 0, np.nan, scores)
     ranks = np.arange(1, k + 2)
     spans = scores[:, : k + 1] - scores[:, RUN - 1 :]
-    return scores[:, 0], (spans < CLOSENESS * np.log((ranks + RUN - 1) / ranks)).any(axis=1)
+    flat = spans < CLOSENESS * np.log((ranks + RUN - 1) / ranks)
+    return scores[:, 0], np.asarray(flat.any(axis=1))
 
 
 def found(seed: int, copies: int, noise: float) -> tuple[int, int, int]:
-    """Returns how many photos find themselves without the rule and with it, and how often it fires."""
+    """Returns how many photos find themselves without and with the rule, and how often it fires."""
     random = np.random.default_rng(seed)
     # Vectors of real pictures share a direction, and a placeholder lies near it.
     centre = random.normal(size=DIMENSIONS)
@@ -56,7 +59,7 @@ def false_alarms() -> None:
     centre = random.normal(size=DIMENSIONS)
     rows = unit(centre + random.normal(size=(ORDINARY_ROWS, DIMENSIONS)))
     index = indexed(rows)
-    # A text lies far from all pictures, so its scores are closer together: here a sixth as far apart.
+    # A text lies far from all pictures, so its scores lie closer: here a sixth as far apart.
     for name, scale in (("pictures", 1), ("texts", 1 / 6)):
         fired = {k: int(search(index, rows[:PHOTOS] * scale, k)[1].sum()) for k in (10, 100, 1000)}
         print(f"no copies, {name}: fired, by k", fired)
