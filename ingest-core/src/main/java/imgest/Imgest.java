@@ -19,6 +19,7 @@ import imgest.api.StoredRow;
 import imgest.api.SuppliedItem;
 import imgest.api.TransferOptions;
 import imgest.api.TransferReport;
+import imgest.api.settings.Wording;
 import imgest.dataset.Comparison;
 import imgest.dataset.Doctor;
 import imgest.dataset.OpenStore;
@@ -35,26 +36,25 @@ import imgest.run.Ingester;
 import imgest.run.StoreLocations;
 import imgest.settings.Configuration;
 import imgest.source.Storage;
-import imgest.source.SuppliedItems;
 import imgest.space.StoreModel;
 import imgest.state.RunLog;
 import imgest.store.Checklist;
 import imgest.store.RowReader;
 import imgest.store.StoreLocation;
 import imgest.store.lucene.Duplicates;
-import imgest.store.lucene.LuceneLocation;
 import imgest.transfer.TransferTarget;
 import imgest.worker.Worker;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * A store and a model: ingests folders, searches, and exports. The store is opened, and the model
  * loaded, when first needed, and kept until {@link #close}. Methods may be called from several
- * threads, and throw {@link ImgestException} with a message fit to show. Close it only once the
- * other calls have returned.
+ * threads, and throw {@link ImgestException} with a message fit to show. Only one call at a time
+ * may write to the store: a second is refused. Close it only once the other calls have returned.
  */
 public final class Imgest implements AutoCloseable {
   /** The most hits that one search returns. */
@@ -64,6 +64,7 @@ public final class Imgest implements AutoCloseable {
   public static final double NEAR_COPY = 0.93;
 
   private final Configuration settings;
+  private final Wording wording;
   private final StoreLocation location;
   private final Storage storage;
   private final StoreModel model;
@@ -71,7 +72,8 @@ public final class Imgest implements AutoCloseable {
   private final OpenStore store;
   private final Queries queries;
 
-  Imgest(Configuration settings) {
+  Imgest(Configuration settings, Wording wording) {
+    this.wording = wording;
     this.settings = settings;
     this.location = StoreLocations.parse(settings);
     this.storage = settings.openStorage();
@@ -103,7 +105,7 @@ public final class Imgest implements AutoCloseable {
 
   /** The same, for prefixes of buckets too. */
   public RunReport ingest(List<Location> roots, RunOptions options) {
-    return ingester().run(roots, options);
+    return wording.during(() -> ingester().run(roots, options));
   }
 
   /**
@@ -113,7 +115,7 @@ public final class Imgest implements AutoCloseable {
    * one; an existing Doris table must have them.
    */
   public RunReport ingestItems(Iterable<SuppliedItem> items, RunOptions options) {
-    return ingester().run(new SuppliedItems(items, options, settings.pathMap()), options);
+    return wording.during(() -> ingester().runItems(items, options));
   }
 
   /** Returns the k images that best match the text, best first. */
@@ -126,14 +128,14 @@ public final class Imgest implements AutoCloseable {
     return search(query(image), k);
   }
 
-  /** Returns the k rows most like the stored row with this key, which is among them. */
+  /** Returns the k rows most like the stored row with this key. It or a copy of it comes first. */
   public List<Hit> searchLike(String key, int k) {
     return search(vectorOf(key), k);
   }
 
   /** Returns the vector of the row with this key or path, for a search. It needs no model. */
   public float[] vectorOf(String key) {
-    return storedRows().vectorOf(key);
+    return wording.during(() -> storedRows().vectorOf(key));
   }
 
   /** Returns the k rows nearest to a vector of the store's model, best first. */
@@ -143,21 +145,21 @@ public final class Imgest implements AutoCloseable {
 
   /** The same, among the rows that the options let through. {@link #query} gives the vector. */
   public List<Hit> search(float[] vector, int k, SearchOptions options) {
-    Searches searches = new Searches(store.get(), settings.pathMap());
+    Supplier<List<Hit>> search =
+        () -> new Searches(store.get(), settings.pathMap()).run(vector, k, options);
     // A server does its own searching, so an ingest has no reason to wait for it.
-    return location instanceof LuceneLocation
-        ? cores.urgently(() -> searches.run(vector, k, options))
-        : searches.run(vector, k, options);
+    return wording.during(() -> location.searchesHere() ? cores.urgently(search) : search.get());
   }
 
   /** Returns the SQL that such a search sends, if the store is a Doris table. */
   public Optional<String> searchSql(float[] vector, int k, SearchOptions options) {
-    return new Searches(store.get(), settings.pathMap()).sql(vector, k, options);
+    return wording.during(
+        () -> new Searches(store.get(), settings.pathMap()).sql(vector, k, options));
   }
 
   /** Returns the text's vector for searching the store, whose model it is checked to be. */
   public float[] query(String text) {
-    return queries.forStore(Queries.ofText(text));
+    return wording.during(() -> queries.forStore(Queries.ofText(text)));
   }
 
   /** Returns the image's vector for searching the store, whose model it is checked to be. */
@@ -166,17 +168,17 @@ public final class Imgest implements AutoCloseable {
   }
 
   public float[] query(Location image) {
-    return queries.forStore(Queries.ofImage(image, storage));
+    return wording.during(() -> queries.forStore(Queries.ofImage(image, storage)));
   }
 
   /** The same for the bytes of an image file. */
   public float[] query(byte[] image) {
-    return queries.forStore(Queries.ofImage("the image", image));
+    return wording.during(() -> queries.forStore(Queries.ofImage("the image", image)));
   }
 
   /** Returns the text's unit vector. This needs no store; if there is one, it sets the width. */
   public float[] embed(String text) {
-    return queries.anywhere(Queries.ofText(text));
+    return wording.during(() -> queries.anywhere(Queries.ofText(text)));
   }
 
   /** Returns the image's unit vector. This needs no store; if there is one, it sets the width. */
@@ -185,17 +187,17 @@ public final class Imgest implements AutoCloseable {
   }
 
   public float[] embed(Location image) {
-    return queries.anywhere(Queries.ofImage(image, storage));
+    return wording.during(() -> queries.anywhere(Queries.ofImage(image, storage)));
   }
 
   /** The same for the bytes of an image file. */
   public float[] embed(byte[] image) {
-    return queries.anywhere(Queries.ofImage("the image", image));
+    return wording.during(() -> queries.anywhere(Queries.ofImage("the image", image)));
   }
 
   /** Lists every row, in the order of the stored paths. */
   public Cursor<StoredImage> list() {
-    return storedRows().list(null);
+    return wording.during(() -> storedRows().list(null));
   }
 
   /** Lists the rows of the files under a folder, which need not exist any more. */
@@ -204,17 +206,17 @@ public final class Imgest implements AutoCloseable {
   }
 
   public Cursor<StoredImage> list(Location folder) {
-    return storedRows().list(folder);
+    return wording.during(() -> storedRows().list(folder));
   }
 
   /** Reads every row with its vector, in the order of the stored keys. */
   public Cursor<StoredRow> rows() {
-    return storedRows().read(null);
+    return wording.during(() -> storedRows().read(null));
   }
 
   /** The same for the rows under a folder. */
   public Cursor<StoredRow> rows(Location folder) {
-    return storedRows().read(folder);
+    return wording.during(() -> storedRows().read(folder));
   }
 
   /** Returns the groups of images with the same bytes, or joined by cosines of at least this. */
@@ -236,12 +238,15 @@ public final class Imgest implements AutoCloseable {
   }
 
   public long remove(Location path, boolean dryRun) {
-    return edits(dryRun).remove(path);
+    return wording.during(() -> edits(dryRun).remove(path));
   }
 
-  /** Deletes the rows of the supplied item with this key, and returns how many there were. */
-  public long removeItem(String key) {
-    return edits(false).removeItem(key);
+  /**
+   * Deletes the rows of the item with this key, which need not be a path, and returns how many
+   * there were.
+   */
+  public long removeItem(String key, boolean dryRun) {
+    return wording.during(() -> edits(dryRun).removeItem(key));
   }
 
   private RowEdits edits(boolean dryRun) {
@@ -255,11 +260,11 @@ public final class Imgest implements AutoCloseable {
   }
 
   public long move(Location from, Location to, boolean dryRun) {
-    return edits(dryRun).move(from, to);
+    return wording.during(() -> edits(dryRun).move(from, to));
   }
 
   public StoreStatus status() {
-    return new StoreStatus(store.get().info(), store.get().count());
+    return wording.during(() -> new StoreStatus(store.get().info(), store.get().count()));
   }
 
   /**
@@ -287,7 +292,7 @@ public final class Imgest implements AutoCloseable {
    * progress, in rows.
    */
   public TransferReport copyTo(Imgest target, TransferOptions options) {
-    return target.asTarget().copy(store.get(), settings, model, options);
+    return wording.during(() -> target.asTarget().copy(store.get(), settings, model, options));
   }
 
   /**
@@ -296,7 +301,7 @@ public final class Imgest implements AutoCloseable {
    * show that the vectors are this model's, a few of their files are embedded again.
    */
   public TransferReport importFile(Path file, TransferOptions options) {
-    return asTarget().load(file, options);
+    return wording.during(() -> asTarget().load(file, options));
   }
 
   private TransferTarget asTarget() {
@@ -359,7 +364,7 @@ public final class Imgest implements AutoCloseable {
 
   /** Returns a worker that has not started, but is already the shard's only writer. */
   @Internal
-  public Worker worker(Worker.Plan plan) {
+  public Worker worker(Worker.Assignment plan) {
     return new Worker(settings, ingester(), storage, plan);
   }
 

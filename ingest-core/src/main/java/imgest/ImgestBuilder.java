@@ -25,6 +25,8 @@ public final class ImgestBuilder {
   private Listener listener = Listener.SILENT;
   private Map<String, String> environment = System.getenv();
 
+  private Wording wording = Wording.JAVA;
+
   ImgestBuilder() {}
 
   /**
@@ -155,7 +157,7 @@ public final class ImgestBuilder {
 
   /** Checks the settings. Nothing is opened, downloaded or created yet. */
   public Imgest open() {
-    return Wording.forJava(() -> new Imgest(configuration()));
+    return wording.during(() -> new Imgest(configuration(), wording));
   }
 
   @Internal
@@ -167,6 +169,13 @@ public final class ImgestBuilder {
   @Internal
   public ImgestBuilder with(Settings chosen) {
     settings = settings.with(chosen);
+    return this;
+  }
+
+  /** Has errors name settings as a shell does. */
+  @Internal
+  public ImgestBuilder wording(Wording value) {
+    wording = value;
     return this;
   }
 

@@ -8,7 +8,7 @@ import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.S3Options;
 import imgest.row.Schema;
-import imgest.run.Ingestion;
+import imgest.run.ShardWriter;
 import imgest.source.ForwardingSource;
 import imgest.source.PathMap;
 import imgest.source.Roots;
@@ -94,7 +94,7 @@ class BlockedReadsTest extends CliTestBase {
             return super.read(path, maxBytes);
           }
         };
-    try (Ingestion ingestion = imgest.ingester().begin(options, Schema.NONE)) {
+    try (ShardWriter ingestion = imgest.ingester().begin(options, Schema.NONE)) {
       return ingestion.run(source, options, RunRecorder.unrecorded());
     } finally {
       imgest.close();

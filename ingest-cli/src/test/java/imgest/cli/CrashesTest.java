@@ -38,7 +38,7 @@ class CrashesTest extends CliTestBase {
   private void addStrips(SplittableRandom random) throws IOException {
     for (int i = 0; i < FILES / 4; i++) {
       StripMedium.write(
-          images.resolve(i + ".strip"), random.ints(1 + random.nextInt(8), 0, 1 << 30).toArray());
+          images.resolve(i + ".strip"), random.ints(1 + random.nextInt(8), 1, 1 << 30).toArray());
     }
   }
 

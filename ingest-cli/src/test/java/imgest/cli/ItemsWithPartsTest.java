@@ -72,10 +72,12 @@ class ItemsWithPartsTest extends EveryStoreTestBase {
     Map<String, float[]> before = rows();
     Files.writeString(book, "7\n8\ntorn\n9\n");
     Files.writeString(images.resolve("blank.strip"), "");
+    Files.writeString(images.resolve("repeats.strip"), "1\n0\n");
+    Files.writeString(images.resolve("unframed.strip"), "00\n");
     run()
         .exits(3)
-        .counts("scanned=3 unchanged=1 failed=2")
-        .says("a page is torn", "holds no picture");
+        .counts("scanned=5 unchanged=1 failed=4")
+        .says("a page is torn", "holds no picture", "id is repeated", "not framed");
     assertThat(rows()).usingRecursiveComparison().isEqualTo(before);
   }
 

@@ -20,7 +20,10 @@ import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
-/** A medium with parts: each line of a .strip file is a seed, and gives one page of noise. */
+/**
+ * A medium with parts: each line of a .strip file is a seed, and gives one page of noise. Two seeds
+ * make it misbehave: 0 repeats an id, and 00 ignores the framing.
+ */
 public final class StripMedium implements Medium {
   static void write(Path file, int... seeds) throws IOException {
     Files.write(file, IntStream.of(seeds).mapToObj(String::valueOf).toList());
@@ -41,7 +44,7 @@ public final class StripMedium implements Medium {
         Cursors::of,
         line ->
             new Part(
-                "page=" + (line + 1),
+                lines.get(line).equals("0") ? "page=1" : "page=" + (line + 1),
                 noise(lines.get(line), framing),
                 Values.NONE.with(MetadataColumn.IMAGE_FORMAT, "strip")));
   }
@@ -49,6 +52,9 @@ public final class StripMedium implements Medium {
   private static Pixels noise(String seed, Framing framing) {
     if (!seed.matches("\\d+")) {
       throw new ImgestException(ErrorCode.BAD_IMAGE, "a page is torn");
+    }
+    if (seed.equals("00")) {
+      return new Pixels(3, 1, new byte[9]);
     }
     byte[] rgb = new byte[3 * framing.x().kept() * framing.y().kept()];
     new Random(Long.parseLong(seed)).nextBytes(rgb);

@@ -3,6 +3,7 @@ package imgest.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import imgest.Imgest;
 import imgest.api.Hit;
@@ -11,6 +12,7 @@ import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.api.StoredRow;
 import imgest.api.SuppliedItem;
+import imgest.api.TransferOptions;
 import imgest.testkit.TestRows;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +20,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The Java API's own items, rows with their vectors, and searches by a stored key. */
@@ -90,9 +94,58 @@ class SuppliedItemsTest extends EveryStoreTestBase {
       assertThat(index.searchLike("008", 2))
           .extracting(Hit::path)
           .containsExactlyInAnyOrder("008", "009");
-      assertThat(index.removeItem("008")).isOne();
+      assertThat(index.removeItem("008", false)).isOne();
+      assertThat(imgest("remove", "009", "--overwrite-columns").exits(0).out())
+          .contains("removed: 1");
       assertThatThrownBy(() -> index.searchLike("008", 2))
           .hasMessageContaining("no row has that key");
+    }
+  }
+
+  @Test
+  void aColumnIsSetClearedOrKeptWhateverElseIsInTheCall() {
+    assumeTrue(
+        kind == Stores.EMBEDDED || kind == Stores.APACHE, "other tables cannot keep a column");
+    Function<Imgest, List<Object>> sales =
+        index ->
+            TestRows.drain(index.rows()).stream().map(row -> row.columns().get("sale")).toList();
+    try (Imgest index = open();
+        Imgest copy =
+            Imgest.builder()
+                .environment(environment)
+                .store(home.resolve("copy").toString())
+                .open()) {
+      index.ingestItems(
+          Stream.of("a", "b", "c")
+              .map(key -> item(key, "1", "house.png").column("sale", 0.5))
+              .toList(),
+          new RunOptions());
+      index.copyTo(copy, new TransferOptions());
+
+      index.ingestItems(
+          List.of(item("a", "2", "house.png").column("sale", null)), new RunOptions());
+      index.ingestItems(
+          List.of(item("b", "2", "house.png"), item("c", "2", "house.png").column("SALE", 1)),
+          new RunOptions());
+      assertThat(sales.apply(index)).containsExactly(null, 0.5, 1.0);
+
+      assertThat(index.copyTo(copy, new TransferOptions().replace(true)).replaced()).isEqualTo(3);
+      assertThat(sales.apply(copy)).containsExactly(null, 0.5, 1.0);
+    }
+  }
+
+  @Test
+  void anErrorNamesTheMethodAndNotTheFlag() {
+    try (Imgest index =
+        Imgest.builder()
+            .environment(environment)
+            .store(store.name())
+            .model(TEXT_MODEL)
+            .dimension(3)
+            .open()) {
+      assertThatThrownBy(() -> index.run(images))
+          .hasMessageContaining("dimension() 3")
+          .hasMessageNotContaining("--");
     }
   }
 

@@ -16,7 +16,7 @@ public final class SuppliedItem {
   private final String key;
   private final String version;
   private final Content content;
-  private final Map<String, Object> columns = new LinkedHashMap<>();
+  private final Map<String, @Nullable Object> columns = new LinkedHashMap<>();
 
   /** Gives an item's bytes. It is called only if they are needed, and from any thread. */
   @FunctionalInterface
@@ -44,7 +44,8 @@ public final class SuppliedItem {
 
   /**
    * Sets a column to a text, a whole number, a finite floating-point number, a boolean or a {@link
-   * LocalDateTime}, which is cut to whole seconds. Null leaves it without a value.
+   * LocalDateTime}, which is cut to whole seconds. Null clears it. A column that the item does not
+   * name keeps the value that it has in the store.
    */
   public SuppliedItem column(String name, @Nullable Object value) {
     if (!name.matches("[\\p{L}_][\\p{L}\\p{N}_]{0,63}")) {
@@ -52,7 +53,7 @@ public final class SuppliedItem {
           "Cannot name a column \"%s\". Use up to 64 letters, digits and underscores, starting with a letter."
               .formatted(name));
     }
-    columns.compute(name, (same, old) -> value == null ? null : widened(name, value));
+    columns.put(name, value == null ? null : widened(name, value));
     return this;
   }
 
@@ -90,7 +91,7 @@ public final class SuppliedItem {
     return content;
   }
 
-  public Map<String, Object> columns() {
+  public Map<String, @Nullable Object> columns() {
     return Collections.unmodifiableMap(columns);
   }
 }

@@ -6,6 +6,8 @@ import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.Location;
 import imgest.api.RunOptions;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.row.Cursors;
 import imgest.row.KeyRange;
 import imgest.row.Keys;
@@ -104,8 +106,10 @@ public record RowEdits(Configuration settings, StoreLocation location, boolean d
     if (!lost.isEmpty()) {
       throw new ImgestException(
           ErrorCode.STORE_REFUSED,
-          "Cannot move rows in %s: they would lose your columns (%s), whose types imgest cannot carry. Copy them with INSERT ... SELECT, or accept that with --overwrite-columns."
-              .formatted(location.name(), String.join(", ", lost)));
+          Message.of(
+              "Cannot move rows in %s: they would lose your columns (%s), whose types imgest cannot"
+                  + " carry. Copy them with INSERT ... SELECT, or accept that with %s.",
+              location.name(), String.join(", ", lost), Setting.OVERWRITE_COLUMNS));
     }
   }
 

@@ -85,7 +85,7 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
     return row.orElseThrow(
             () ->
                 ImgestException.invalid(
-                    "Cannot search by %s: no row has that key. `imgest list` prints the keys; for a picture that is not stored, use --image."
+                    "Cannot search by %s: no row has that key. `imgest list` prints the keys, such as FILE/#page=3 for a part. For a picture that is not stored, search by the image itself."
                         .formatted(key)))
         .vector();
   }

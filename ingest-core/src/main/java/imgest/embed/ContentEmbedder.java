@@ -5,14 +5,20 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
+import imgest.media.Framing;
+import imgest.media.Media;
+import imgest.media.Part;
 import imgest.model.Encoder;
 import imgest.row.Cursors;
 import imgest.row.Item;
 import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Values;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -37,14 +43,42 @@ public record ContentEmbedder(Encoder encoder, CrashGuard guard, long maxPixels)
     Values common =
         columnsOf(content.item, content.hash)
             .with(MetadataColumn.EMBEDDING_MODEL, encoder.space().model());
+    String key = content.item.key();
+    Set<List<Integer>> sizes = new HashSet<>();
+    Set<String> ids = new HashSet<>();
+    BiFunction<Integer, Integer, Framing> framer =
+        (width, height) -> {
+          Framing framing = encoder.framing(width, height);
+          sizes.add(List.of(framing.x().kept(), framing.y().kept()));
+          return framing;
+        };
     return Cursors.chain(
         List.of(content),
-        only -> guard.parts(content, encoder::framing, maxPixels),
-        part ->
-            new Decoded(
-                Row.withoutVector(
-                    Keys.of(content.item.key(), part.id()), part.columns().with(common)),
-                encoder.prepare(part.picture())));
+        only -> guard.parts(content, framer, maxPixels),
+        part -> {
+          boolean named = Media.hasParts(key) ? Keys.isPartId(part.id()) : part.id().isEmpty();
+          require(named && ids.add(part.id()), part, "its id is repeated, or is not name=number");
+          require(
+              sizes.contains(List.of(part.picture().width(), part.picture().height())),
+              part,
+              "it is not framed as the model asked");
+          require(
+              part.columns().carried().isEmpty(),
+              part,
+              "it has a column that is not a standard one");
+          return new Decoded(
+              Row.withoutVector(Keys.of(key, part.id()), part.columns().with(common)),
+              encoder.prepare(part.picture()));
+        });
+  }
+
+  /** A medium may come from another jar, and its mistake must not become a wrong row. */
+  private static void require(boolean sound, Part part, String fault) {
+    if (!sound) {
+      throw new ImgestException(
+          ErrorCode.BAD_IMAGE,
+          "its medium gave the part \"%s\" wrongly: %s".formatted(part.id(), fault));
+    }
   }
 
   /** Returns the columns that a row takes from its item, and not from the content. */

@@ -57,33 +57,50 @@ final class ReadStage {
               .map(task -> task.item().key())
               .collect(Collectors.toSet());
       for (Task task : next) {
-        int cost = (int) Math.min(BUDGET_KIB, task.item().version().size() >> 10);
-        if (!budget.tryAcquire(cost, 0, TimeUnit.SECONDS)) {
-          // Waiting with files in hand could block every reader.
-          dispatch(batch, replaced);
-          budget.acquire(cost);
+        int expected = cost(task.item().version().size());
+        reserve(expected, batch, replaced);
+        Optional<byte[]> bytes = read(task);
+        // An item whose version does not tell its size pays once it has been read.
+        int cost = Math.max(expected, bytes.map(read -> cost(read.length)).orElse(0));
+        if (bytes.isEmpty() || cost > expected) {
+          budget.release(expected);
         }
-        read(task, cost).ifPresent(batch::add);
+        if (bytes.isPresent()) {
+          reserve(cost > expected ? cost : 0, batch, replaced);
+          batch.add(
+              run.tally()
+                  .timed(
+                      RunReport.Stage.READ,
+                      () -> new Content(task.item(), bytes.get(), () -> budget.release(cost))));
+        }
       }
       dispatch(batch, replaced);
     }
   }
 
-  private Optional<Content> read(Task task, int cost) throws InterruptedException {
+  private static int cost(long bytes) {
+    return (int) Math.min(BUDGET_KIB, bytes >> 10);
+  }
+
+  private void reserve(int cost, List<Content> batch, Set<String> replaced)
+      throws InterruptedException {
+    if (cost > 0 && !budget.tryAcquire(cost, 0, TimeUnit.SECONDS)) {
+      // Waiting with files in hand could block every reader.
+      dispatch(batch, replaced);
+      budget.acquire(cost);
+    }
+  }
+
+  private Optional<byte[]> read(Task task) throws InterruptedException {
     try {
-      Content content =
+      byte[] bytes =
           run.tally()
               .timed(
                   RunReport.Stage.READ,
-                  () ->
-                      new Content(
-                          task.item(),
-                          run.source().read(task.item().key(), run.options().maxFileBytes()),
-                          () -> budget.release(cost)));
+                  () -> run.source().read(task.item().key(), run.options().maxFileBytes()));
       lostInARow.set(0);
-      return Optional.of(content);
+      return Optional.of(bytes);
     } catch (ImgestException e) {
-      budget.release(cost);
       if (e.code() == ErrorCode.SOURCE_LOST && lostInARow.incrementAndGet() >= LOST_IN_A_ROW) {
         throw new ImgestException(
             e.code(),

@@ -14,12 +14,16 @@ import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
 /** RFC 4180 with a header line. The vector is a JSON array, and a null is an empty cell. */
 final class CsvRowWriter implements RowWriter {
-  private static final String FORMULA_STARTS = "=+-@\t\r";
+  /**
+   * Text that has the apostrophe already gets a second, so that an import can tell the two apart.
+   */
+  private static final Pattern FORMULA = Pattern.compile("'*[=+\\-@\t\r]");
 
   private final Writer out;
   private final CSVPrinter csv;
@@ -53,7 +57,7 @@ final class CsvRowWriter implements RowWriter {
 
   /** Whoever names a file must not get to run a formula in the reader's spreadsheet. */
   private static String neutralised(String text) {
-    return !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 ? "'" + text : text;
+    return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
   }
 
   private static String jsonArray(float[] vector) throws IOException {

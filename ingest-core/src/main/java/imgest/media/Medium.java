@@ -14,7 +14,8 @@ public interface Medium {
   /**
    * Decodes the parts one at a time. The same bytes must always give the same parts.
    *
-   * @param framer says which pixels the model wants of a picture of some width and height
+   * @param framer says which pixels the model wants of a picture of some width and height. Each
+   *     part must be scaled and cropped so. {@code ImageDecoder} does that for an encoded picture.
    * @throws ImgestException with the bare reason, if the content is bad or over the limit
    */
   Cursor<Part> parts(byte[] content, BiFunction<Integer, Integer, Framing> framer, long maxPixels);

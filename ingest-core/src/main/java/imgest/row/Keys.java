@@ -17,10 +17,11 @@ public final class Keys {
    * Returns the key of a part. Its id is empty for a picture, and otherwise {@code name=number}.
    */
   public static String of(String item, String part) {
-    if (!part.isEmpty() && !PART.matcher(part).matches()) {
-      throw new IllegalArgumentException("Not the id of a part: " + part);
-    }
     return part.isEmpty() ? item : item + SEPARATOR + part;
+  }
+
+  public static boolean isPartId(String id) {
+    return PART.matcher(id).matches();
   }
 
   public static String itemOf(String key) {

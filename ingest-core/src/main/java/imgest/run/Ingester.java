@@ -4,6 +4,7 @@ import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
+import imgest.api.SuppliedItem;
 import imgest.api.settings.Setting;
 import imgest.embed.Cores;
 import imgest.row.Schema;
@@ -15,9 +16,13 @@ import imgest.source.SuppliedItems;
 import imgest.space.StoreModel;
 import imgest.state.RunRecorder;
 import imgest.state.RunState;
+import imgest.store.ItemRows;
+import imgest.store.RowReader;
+import imgest.store.RowReader.Detail;
 import imgest.store.StoreLocation;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Starts runs on one store. */
@@ -52,8 +57,18 @@ public final class Ingester {
   }
 
   /** Does one run over a caller's own items. */
-  public RunReport run(SuppliedItems items, RunOptions options) {
+  public RunReport runItems(Iterable<SuppliedItem> supplied, RunOptions options) {
     requireConsistent(options);
+    SuppliedItems items;
+    try (RowReader store = location.openForReading().orElse(null)) {
+      items =
+          new SuppliedItems(
+              supplied,
+              options,
+              settings.pathMap(),
+              store == null ? Schema.NONE : store.schema(),
+              keys -> store == null ? Map.of() : ItemRows.find(store, keys, Detail.COLUMNS));
+    }
     return run(List.of(), () -> items, items.schema(), options);
   }
 
@@ -63,16 +78,16 @@ public final class Ingester {
     return recorder.record(
         () -> {
           Source items = source.get();
-          try (Ingestion ingestion = begin(options, carried)) {
-            return ingestion.run(items, options, recorder);
+          try (ShardWriter writer = begin(options, carried)) {
+            return writer.run(items, options, recorder);
           }
         });
   }
 
   /** Takes the shard's lock, for runs whose items have these columns of their own. */
-  public Ingestion begin(RunOptions options, Schema carried) {
+  public ShardWriter begin(RunOptions options, Schema carried) {
     RunState state = RunState.open(settings.stateOf(location.name()), options);
-    return new Ingestion(
+    return new ShardWriter(
         () -> new RunTarget(location, model, state, carried, settings.listener()),
         state,
         (ofRun, runId) -> new RunExport(ofRun, runId, storage, carried),
@@ -101,8 +116,9 @@ public final class Ingester {
     }
     if (options.prune() && options.listed().isPresent()) {
       throw ImgestException.invalid(
-          "Cannot use --prune with --from: a list does not show what is gone. Prune in a run over"
-              + " the folder.");
+          "Cannot use %s with --from: a list does not show what is gone. Prune in a run over the"
+              + " folder.",
+          Setting.PRUNE);
     }
     if (roots.stream()
         .anyMatch(
@@ -111,7 +127,7 @@ public final class Ingester {
                     && StoreLocations.looksLikeAnAddress(root.toString())
                     && Files.notExists(local.path()))) {
       throw ImgestException.invalid(
-          "Cannot scan an address as if it were a folder. Put --store before it.");
+          "Cannot scan an address as if it were a folder. Put %s before it.", Setting.STORE);
     }
   }
 }

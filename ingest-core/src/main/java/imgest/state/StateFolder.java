@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.io.AtomicFiles;
 import imgest.io.Sha256;
 import java.io.IOException;
@@ -51,8 +53,9 @@ public record StateFolder(Path root, String store) {
   public static ImgestException unusable(Path folder, IOException error) {
     return new ImgestException(
         ErrorCode.STATE_UNAVAILABLE,
-        "Cannot use the state folder %s: %s. Make room there, or name a writable one with --state-dir."
-            .formatted(folder, ImgestException.reason(error)),
+        Message.of(
+            "Cannot use the state folder %s: %s. Make room there, or name a writable one with %s.",
+            folder, ImgestException.reason(error), Setting.STATE_DIR),
         error);
   }
 }

@@ -28,6 +28,16 @@ public interface StoreLocation extends AutoCloseable {
   /** Checks, cheaply and without writing, that a run's writes could reach the place. */
   default void requireReachable() {}
 
+  /** Says whether a store here gains the columns that a writer brings. A table is never altered. */
+  default boolean takesNewColumns() {
+    return false;
+  }
+
+  /** Says whether a search runs on this process's cores, and not on a server's. */
+  default boolean searchesHere() {
+    return false;
+  }
+
   /** Checks what is particular to this kind of place. */
   void examine(Checklist list);
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
@@ -25,7 +26,7 @@ import java.util.regex.Pattern;
  */
 final class FileColumns {
   /** The apostrophe that an export puts before text that a spreadsheet would take for a formula. */
-  private static final Pattern FORMULA_GUARD = Pattern.compile("^'(?=[=+\\-@\t\r])");
+  private static final Pattern FORMULA_GUARD = Pattern.compile("^'(?='*[=+\\-@\t\r])");
 
   private static final Pattern BETWEEN_NUMBERS = Pattern.compile("\\s*,\\s*|\\s+");
 
@@ -34,6 +35,7 @@ final class FileColumns {
   private final Schema known;
   private final Map<String, Column> found = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> order = new LinkedHashSet<>();
+  private final Set<String> tooLongForDoubles = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> unreadable = new LinkedHashSet<>();
 
   FileColumns(ImportFormat format, Schema target, TransferOptions options) {
@@ -90,6 +92,12 @@ final class FileColumns {
 
   /** Learns from a row's values, and refuses one that its known column cannot hold. */
   void examine(FileEntry entry) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String name : entry.values().keySet()) {
+      if (!names.add(name)) {
+        throw entry.fault("it has two columns named %s, apart from letter case".formatted(name));
+      }
+    }
     others(entry).forEach((name, value) -> examine(entry, name, value));
   }
 
@@ -103,12 +111,17 @@ final class FileColumns {
       throw entry.fault(
           "its %s, \"%.60s\", is not %s".formatted(name, value, inWords(fixed.get().type())));
     }
+    if (value instanceof Long whole && Math.abs(whole.doubleValue()) >= 0x1p53) {
+      tooLongForDoubles.add(name);
+    }
     Column earlier = found.get(name);
     if (earlier == null) {
       order.add(name);
       found.put(name, fixed.orElseGet(() -> new Column(name, typeOf(value))));
     } else if (fixed.isEmpty() && earlier.type() != Column.Type.STRING) {
-      found.put(name, new Column(earlier.name(), holdingBoth(earlier.type(), typeOf(value))));
+      Column.Type both = holdingBoth(earlier.type(), typeOf(value));
+      boolean rounds = both == Column.Type.DOUBLE && tooLongForDoubles.contains(name);
+      found.put(name, new Column(earlier.name(), rounds ? Column.Type.STRING : both));
     }
   }
 
@@ -145,7 +158,8 @@ final class FileColumns {
   }
 
   private static Optional<Object> converted(Column column, Object value) {
-    String text = Column.format(value);
+    String text =
+        column.type() == Column.Type.STRING ? Column.format(value) : Column.format(value).strip();
     if (column.type() == Column.Type.BOOLEAN && !text.matches("(?i)true|false|0|1")) {
       return Optional.empty();
     }

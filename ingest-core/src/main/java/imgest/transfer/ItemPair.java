@@ -33,12 +33,19 @@ final class ItemPair {
   private final List<Row> stored;
   private final Map<String, Row> storedByKey = new HashMap<>();
   private final Schema columns;
+  private final Schema overwritten;
   private final RunState notes;
   private final @Nullable Version version;
   private final @Nullable Version storedVersion;
 
-  /** The stored rows may have been read without their vectors, which then count as different. */
-  ItemPair(List<Row> incoming, List<Row> stored, Schema columns, RunState notes) {
+  /**
+   * The stored rows may have been read without their vectors, which then count as different.
+   *
+   * @param overwritten the columns in which an incoming row's lack of a value clears the stored one
+   */
+  ItemPair(
+      List<Row> incoming, List<Row> stored, Schema columns, Schema overwritten, RunState notes) {
+    this.overwritten = overwritten;
     this.incoming = incoming;
     this.stored = stored;
     this.columns = columns;
@@ -93,7 +100,12 @@ final class ItemPair {
             ? columns
             : columns.carried().without(Version.COLUMNS);
     return incoming.stream()
-        .map(row -> new Row(row.key(), row.vector(), old(row).within(kept).with(row.columns())))
+        .map(
+            row ->
+                new Row(
+                    row.key(),
+                    row.vector(),
+                    old(row).within(kept.without(overwritten)).with(row.columns())))
         .toList();
   }
 
@@ -129,7 +141,9 @@ final class ItemPair {
       for (Row row : incoming) {
         Object ours = row.columns().get(column);
         Object theirs = old(row).get(column);
-        if (ours != null && theirs != null && !ours.equals(theirs)) {
+        if (theirs != null
+            && !theirs.equals(ours)
+            && (ours != null || overwritten.columns().contains(column))) {
           return true;
         }
       }

@@ -33,6 +33,7 @@ import java.util.Optional;
  */
 final class Transfer {
   private static final int BATCH_ROWS = 500;
+  private static final int LONG_TO_INDEX = 10_000;
   private static final int NAMED_IN_WARNINGS = 10;
 
   /** A vector whose squared length is this close to 1 is stored exactly as it is. */
@@ -40,6 +41,7 @@ final class Transfer {
 
   private final RowSource source;
   private final Schema taken;
+  private final Schema overwritten;
   private final int modelWidth;
   private final WritableStore target;
   private final RunState state;
@@ -63,6 +65,7 @@ final class Transfer {
       TransferOptions options) {
     this.source = source;
     this.taken = Schema.STANDARD.with(Version.COLUMNS).with(carried);
+    this.overwritten = options.replace() ? carried.without(Version.COLUMNS) : Schema.NONE;
     this.modelWidth = modelWidth;
     this.target = target;
     this.state = state;
@@ -100,6 +103,9 @@ final class Transfer {
       }
       send(batch);
       done += batch.size();
+    }
+    if (written >= LONG_TO_INDEX) {
+      listener.notice("Storing and indexing the last rows");
     }
     commit();
     if (!stopped) {
@@ -183,7 +189,12 @@ final class Transfer {
         (item, rows) ->
             pairs.put(
                 item,
-                new ItemPair(rows, stored.getOrDefault(item, List.of()), target.schema(), state)));
+                new ItemPair(
+                    rows,
+                    stored.getOrDefault(item, List.of()),
+                    target.schema(),
+                    overwritten,
+                    state)));
     return pairs;
   }
 

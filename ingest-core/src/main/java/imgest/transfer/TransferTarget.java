@@ -19,7 +19,6 @@ import imgest.state.StateFolder;
 import imgest.store.RowReader;
 import imgest.store.StoreLocation;
 import imgest.store.WritableStore;
-import imgest.store.lucene.LuceneLocation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +38,7 @@ public record TransferTarget(Configuration settings, StoreLocation location, Sto
       return nothingWritten();
     }
     List<RunState> notes = RunState.ofAllShards(itsSettings.stateOf(info.location()));
-    return fill(new StoreRows(store, store.schema(), notes), itsModel.spaceOf(store), options);
+    return fill(new StoreRowSource(store, store.schema(), notes), itsModel.spaceOf(store), options);
   }
 
   /** Loads the rows of a file, which must be of this store's model. */
@@ -52,7 +51,7 @@ public record TransferTarget(Configuration settings, StoreLocation location, Sto
       columns = store == null ? Schema.NONE : store.schema();
     }
     settings.listener().notice("Checking " + file);
-    FileRows rows = new FileRows(file, format, chosen.dimension(), columns, options);
+    FileRowSource rows = new FileRowSource(file, format, chosen.dimension(), columns, options);
     if (rows.count() == 0) {
       settings.listener().warning(file + " holds no rows");
       return nothingWritten();
@@ -114,7 +113,7 @@ public record TransferTarget(Configuration settings, StoreLocation location, Sto
   /** An embedded store takes new columns, but a table is never altered. */
   private void requireColumns(RowReader table, RowSource source, Schema carried) {
     List<String> lacking = names(carried.without(Version.COLUMNS).without(table.schema()));
-    if (!lacking.isEmpty() && !(location instanceof LuceneLocation)) {
+    if (!lacking.isEmpty() && !location.takesNewColumns()) {
       throw wouldLose(
           source,
           lacking,

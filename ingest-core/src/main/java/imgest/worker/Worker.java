@@ -10,8 +10,8 @@ import imgest.export.ExportTarget;
 import imgest.model.Models;
 import imgest.row.Schema;
 import imgest.run.Ingester;
-import imgest.run.Ingestion;
 import imgest.run.RunTarget;
+import imgest.run.ShardWriter;
 import imgest.settings.Configuration;
 import imgest.source.FolderWatch;
 import imgest.source.Locations;
@@ -46,8 +46,8 @@ public final class Worker implements AutoCloseable {
 
   private final Configuration settings;
   private final Ingester ingester;
-  private final Plan plan;
-  private final Ingestion ingestion;
+  private final Assignment plan;
+  private final ShardWriter writer;
   private final FolderWatch watch;
   private final WorkerHistory history = new WorkerHistory();
   private final Deque<Job> requests = new ArrayDeque<>();
@@ -66,7 +66,7 @@ public final class Worker implements AutoCloseable {
    * @param settle how long a file must stay unchanged before it is read
    * @param finished hears of each run that did or found something new
    */
-  public record Plan(
+  public record Assignment(
       List<Location> roots,
       RunOptions options,
       Duration scanEvery,
@@ -75,7 +75,7 @@ public final class Worker implements AutoCloseable {
 
   private record Job(Source source, RunOptions options, RunRecorder recorder) {}
 
-  public Worker(Configuration settings, Ingester ingester, Storage storage, Plan plan) {
+  public Worker(Configuration settings, Ingester ingester, Storage storage, Assignment plan) {
     Ingester.requireUsable(plan.roots(), plan.options());
     Roots source = Roots.of(plan.roots(), plan.options(), settings.pathMap(), storage);
     if (!source.namedItems().isEmpty()) {
@@ -93,7 +93,7 @@ public final class Worker implements AutoCloseable {
     this.settings = settings;
     this.ingester = ingester;
     this.plan = plan;
-    this.ingestion = ingester.begin(plan.options(), Schema.NONE);
+    this.writer = ingester.begin(plan.options(), Schema.NONE);
     this.watch = new FolderWatch(source, plan.settle(), settings.listener());
   }
 
@@ -173,7 +173,7 @@ public final class Worker implements AutoCloseable {
   private Duration step() {
     try {
       if (!prepared) {
-        ingestion.withTarget(RunTarget::prepare);
+        writer.withTarget(RunTarget::prepare);
         prepared = true;
       }
       if (doubted.getAndSet(false)) {
@@ -215,10 +215,10 @@ public final class Worker implements AutoCloseable {
   }
 
   private void checkStore() {
-    if (ingestion.lostItsStore()) {
+    if (writer.lostItsStore()) {
       settings.listener().warning("The store was dropped or made anew. Filling it again.");
       nextScan = System.nanoTime();
-      ingestion.withTarget(RunTarget::prepare);
+      writer.withTarget(RunTarget::prepare);
     }
   }
 
@@ -266,7 +266,7 @@ public final class Worker implements AutoCloseable {
           recorder.record(
               () -> {
                 checkStore();
-                return ingestion.run(job.source(), job.options(), recorder);
+                return writer.run(job.source(), job.options(), recorder);
               });
     } finally {
       news = history.ended(recorder, "request".equals(trigger));
@@ -296,7 +296,7 @@ public final class Worker implements AutoCloseable {
       // It may be in the middle of a download, and has no rows to lose.
       thread.interrupt();
     }
-    try (ingestion;
+    try (writer;
         watch) {
       thread.join(PATIENCE_AT_THE_END.toMillis());
       // Ends a wait for a store that is away. The next start finds those files again.

@@ -4,6 +4,7 @@ import imgest.Imgest;
 import imgest.ImgestBuilder;
 import imgest.api.Check;
 import imgest.api.Listener;
+import imgest.api.settings.Wording;
 import imgest.cli.common.Fields;
 import imgest.cli.console.Console;
 import imgest.cli.console.ConsoleListener;
@@ -35,7 +36,10 @@ public abstract class BaseCommand implements Callable<Integer> {
   }
 
   protected ImgestBuilder builder() {
-    return Imgest.builder().environment(invocation().environment()).listener(listener());
+    return Imgest.builder()
+        .environment(invocation().environment())
+        .listener(listener())
+        .wording(Wording.FLAGS);
   }
 
   protected Listener listener() {

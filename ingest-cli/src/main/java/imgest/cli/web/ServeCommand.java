@@ -104,7 +104,7 @@ public final class ServeCommand extends BaseCommand {
 
   @Override
   public Integer call() throws InterruptedException {
-    Worker.Plan plan = plan();
+    Worker.Assignment plan = plan();
     Gate gate = new Gate(host, token(), names);
     Listener listener = new ConsoleListener(console(), json, invocation().stop(), false);
     ImgestBuilder builder =
@@ -130,7 +130,7 @@ public final class ServeCommand extends BaseCommand {
     return ExitCodes.DONE;
   }
 
-  private Worker.Plan plan() {
+  private Worker.Assignment plan() {
     RunOptions options = new RunOptions(scan.settings()).export(export);
     if (roots.contains(Location.parse(""))) {
       throw wrongUsage("The folder of --watch is empty. Write . for the working folder.");
@@ -142,7 +142,7 @@ public final class ServeCommand extends BaseCommand {
     if (port < 0 || port > 65_535) {
       throw wrongUsage("Cannot use --port " + port + ". Give a number from 0 to 65535.");
     }
-    return new Worker.Plan(
+    return new Worker.Assignment(
         roots,
         options,
         seconds("--scan-every", scanEvery, 30 * 86_400),

@@ -20,10 +20,15 @@ public interface Wording {
 
   /** Does the work of a public Java method, whose failure should name methods. */
   static <T> T forJava(Supplier<T> work) {
+    return JAVA.during(work);
+  }
+
+  /** Does some work, and words its failure in this way. */
+  default <T> T during(Supplier<T> work) {
     try {
       return work.get();
     } catch (ImgestException e) {
-      throw e.wordedAs(JAVA);
+      throw e.wordedAs(this);
     }
   }
 }

@@ -2,6 +2,8 @@ package imgest.store.doris;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,8 +48,9 @@ record PendingLoads(Path folder) {
   private ImgestException unusable(IOException error) {
     return new ImgestException(
         ErrorCode.STATE_UNAVAILABLE,
-        "Cannot use the state folder %s: %s. Name a writable one with --state-dir."
-            .formatted(folder, ImgestException.reason(error)),
+        Message.of(
+            "Cannot use the state folder %s: %s. Name a writable one with %s.",
+            folder, ImgestException.reason(error), Setting.STATE_DIR),
         error);
   }
 }

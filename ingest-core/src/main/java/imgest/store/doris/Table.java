@@ -210,21 +210,22 @@ record Table(
     }
     if (!keepsDuplicates() && !keys.equals(List.of(key.name()))) {
       throw unwritable(
-          "its unique key is (%s), and imgest needs it to be %s alone. Use --key-column, or another table"
-              .formatted(String.join(", ", keys), key.name()));
+          "its unique key is (%s), and imgest needs it to be %s alone. Use %s, or another table",
+          String.join(", ", keys), key.name(), Setting.KEY_COLUMN);
     }
     if (!usersColumns().isEmpty() && !updatesPartially() && !options.overwriteColumns()) {
       throw unwritable(
-          ("writing a row again would reset your columns (%s), since only a merge-on-write UNIQUE"
-                  + " KEY table can keep them. Use such a table, or accept that with"
-                  + " --overwrite-columns")
-              .formatted(String.join(", ", usersColumns())));
+          "writing a row again would reset your columns (%s), since only a merge-on-write UNIQUE"
+              + " KEY table can keep them. Use such a table, or accept that with %s",
+          String.join(", ", usersColumns()), Setting.OVERWRITE_COLUMNS);
     }
   }
 
-  private ImgestException unwritable(String causeAndRemedy) {
+  private ImgestException unwritable(String causeAndRemedy, Object... arguments) {
     return new ImgestException(
-        ErrorCode.STORE_REFUSED, "Cannot write to " + address.name() + ": " + causeAndRemedy + ".");
+        ErrorCode.STORE_REFUSED,
+        Message.of(
+            "Cannot write to %s: %s.", address.name(), Message.of(causeAndRemedy, arguments)));
   }
 
   /** Returns the columns that rows are read with, each with its name in the table. */

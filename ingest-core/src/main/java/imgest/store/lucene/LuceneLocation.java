@@ -83,6 +83,16 @@ public final class LuceneLocation implements StoreLocation {
         : Optional.empty();
   }
 
+  @Override
+  public boolean takesNewColumns() {
+    return true;
+  }
+
+  @Override
+  public boolean searchesHere() {
+    return true;
+  }
+
   private boolean exists() {
     if (!Files.notExists(recordFile)) {
       return true;

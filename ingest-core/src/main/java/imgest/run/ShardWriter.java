@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The right to write to one shard of a store, for one run or for a worker's many, in turn. */
-public final class Ingestion implements AutoCloseable {
+public final class ShardWriter implements AutoCloseable {
   private final Supplier<RunTarget> opener;
   private final RunState state;
   private final BiFunction<RunOptions, String, RunExport> exports;
@@ -22,7 +22,7 @@ public final class Ingestion implements AutoCloseable {
   private final Listener listener;
   private @Nullable RunTarget target;
 
-  Ingestion(
+  ShardWriter(
       Supplier<RunTarget> opener,
       RunState state,
       BiFunction<RunOptions, String, RunExport> exports,

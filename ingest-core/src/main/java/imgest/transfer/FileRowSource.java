@@ -21,7 +21,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a file, which it has read through once to check them. */
-final class FileRows implements RowSource {
+final class FileRowSource implements RowSource {
   private final Path path;
   private final ImportFormat format;
   private final FileColumns columns;
@@ -32,7 +32,8 @@ final class FileRows implements RowSource {
   private final long count;
 
   /** Refuses the file, naming the row, unless each has a key of its own and a sound vector. */
-  FileRows(Path path, ImportFormat format, int modelWidth, Schema target, TransferOptions options) {
+  FileRowSource(
+      Path path, ImportFormat format, int modelWidth, Schema target, TransferOptions options) {
     this.path = path;
     this.format = format;
     this.columns = new FileColumns(format, target, options);
@@ -43,7 +44,12 @@ final class FileRows implements RowSource {
         String key = columns.key(entry);
         String defect = Transfer.defect(columns.vector(entry), modelWidth).orElse(null);
         if (defect != null) {
-          throw entry.fault("%s (key %s)".formatted(defect, key));
+          // If the very first row does not fit, the file is likelier right than the model.
+          String hint =
+              entry.number() == 1 && defect.contains("the model gives")
+                  ? "; is it another model's?"
+                  : "";
+          throw entry.fault("%s (key %s%s)".formatted(defect, key, hint));
         }
         columns.examine(entry);
         hashes.add(hash(key));

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FileRowsTest {
+class FileRowSourceTest {
   private static final Values COLUMNS =
       new Version(5, 1_700_000_000_123L)
           .columns()
@@ -45,6 +45,8 @@ class FileRowsTest {
                       "007",
                       "note",
                       "=1+1, \"or\"\nso",
+                      "quoted",
+                      "'=x",
                       "stock",
                       -3L,
                       "price",
@@ -60,8 +62,8 @@ class FileRowsTest {
 
   @TempDir Path folder;
 
-  private static FileRows open(Path file) {
-    return new FileRows(file, ImportFormat.of(file), 2, Schema.NONE, new TransferOptions());
+  private static FileRowSource open(Path file) {
+    return new FileRowSource(file, ImportFormat.of(file), 2, Schema.NONE, new TransferOptions());
   }
 
   private static List<Row> read(Path file) {
@@ -70,6 +72,20 @@ class FileRowsTest {
       all.forEach(rows::add);
     }
     return rows;
+  }
+
+  @Test
+  void noValueIsRoundedOrShadowedInSilence() throws IOException {
+    String start = "{\"embedding\": [1, 0], \"images\": ";
+    Path file = folder.resolve("rows.jsonl");
+    Files.write(
+        file, List.of(start + "\"a\", \"n\": 9007199254740993}", start + "\"b\", \"n\": 1.5}"));
+    assertThat(read(file))
+        .extracting(row -> row.columns().byName().get("n"))
+        .containsExactly("9007199254740993", "1.5");
+
+    Files.write(file, List.of(start + "\"a\", \"name\": \"x\", \"Name\": \"y\"}"));
+    assertThatThrownBy(() -> open(file)).hasMessageContainingAll("row 1", "letter case");
   }
 
   private Path export(String name) {

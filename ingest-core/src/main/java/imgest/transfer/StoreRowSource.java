@@ -18,7 +18,7 @@ import java.util.List;
  *
  * @param shards the notes of each shard that has written to the store from here
  */
-record StoreRows(RowReader store, Schema schema, List<RunState> shards) implements RowSource {
+record StoreRowSource(RowReader store, Schema schema, List<RunState> shards) implements RowSource {
   @Override
   public String name() {
     return store.info().location();
