@@ -76,6 +76,6 @@ public final class FillStore {
         Values.filler(Schema.STANDARD)
             .with(stamp.columns())
             .with(MetadataColumn.CONTENT_HASH, Sha256.PREFIX + Sha256.hex(path));
-    TestRows.put(store, List.of(new Row(path, Vectors.normalised(vector), metadata)));
+    store.replace(path, List.of(new Row(path, Vectors.normalised(vector), metadata)));
   }
 }
