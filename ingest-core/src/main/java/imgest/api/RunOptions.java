@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What one run takes, and what it does besides storing rows. Setters return this object. */
 public final class RunOptions implements Cloneable {
-  @Internal public static final long DEFAULT_MAX_FILE_BYTES = 1L << 30;
 
   private @Nullable Location export;
   private RunOrigin origin = RunOrigin.LIBRARY;

@@ -125,8 +125,7 @@ public record RowEdits(Configuration settings, StoreLocation location, boolean d
         List<Row> old =
             found.containsKey(item) ? found.get(item) : ItemRows.parts(store, item, Detail.VECTOR);
         List<Row> rows = ItemRows.distinct(old).stream().map(row -> row.movedTo(target)).toList();
-        Optional<String> refusal =
-            rows.stream().flatMap(row -> store.refusal(row).stream()).findFirst();
+        Optional<String> refusal = store.firstRefusal(rows);
         if (refusal.isPresent()) {
           throw new ImgestException(
               ErrorCode.STORE_REFUSED,

@@ -36,7 +36,7 @@ final class WriteStage {
       Optional<String> refusal =
           Keys.isPart(embedded.item().key())
               ? Optional.of("its name has the form of a part's key, such as #page=3; rename it")
-              : rows.stream().flatMap(row -> sink.refusal(row).stream()).findFirst();
+              : sink.firstRefusal(rows);
       refusal.ifPresentOrElse(
           reason -> fail(new Outcome.Failed(embedded.item(), reason, ErrorCode.STORE_REFUSED)),
           () -> write(sink, rows, embedded));

@@ -16,6 +16,9 @@ public record Schema(List<Column> columns) implements Serializable {
   public static final Schema STANDARD =
       new Schema(MetadataColumn.ALL.stream().map(Column::of).toList());
 
+  /** The columns that imgest fills itself: the standard ones, and an item's version. */
+  public static final Schema OWN = STANDARD.with(new Schema(List.of(Column.ITEM_VERSION)));
+
   public Schema {
     columns = List.copyOf(columns);
   }
@@ -45,7 +48,7 @@ public record Schema(List<Column> columns) implements Serializable {
   /** Refuses a column of the user's that has the name of one of imgest's own. */
   public void requireFreeNames() {
     for (Column column : columns) {
-      if (STANDARD.with(Version.COLUMNS).column(column.name()).isPresent()
+      if (OWN.column(column.name()).isPresent()
           || Stream.of(MetadataColumn.KEY, MetadataColumn.VECTOR)
               .anyMatch(column.name()::equalsIgnoreCase)) {
         throw ImgestException.invalid(

@@ -23,6 +23,11 @@ public interface RowSink {
     return Vectors.defect(row.vector(), width());
   }
 
+  /** Returns why the first of an item's rows that has a {@link #refusal} cannot be taken. */
+  default Optional<String> firstRefusal(List<Row> rows) {
+    return rows.stream().flatMap(row -> refusal(row).stream()).findFirst();
+  }
+
   /**
    * Buffers an item's rows, to take the place of all that it had. With no rows, it removes the
    * item. The new rows become durable together, and before any old one that they do not overwrite

@@ -6,7 +6,6 @@ import imgest.api.TransferOptions;
 import imgest.row.Column;
 import imgest.row.Schema;
 import imgest.row.Values;
-import imgest.row.Version;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.EnumSet;
@@ -41,8 +40,7 @@ final class FileColumns {
   FileColumns(ImportFormat format, Schema target, TransferOptions options) {
     this.format = format;
     this.options = options;
-    Schema own = Schema.STANDARD.with(Version.COLUMNS);
-    this.known = own.with(target.without(own));
+    this.known = Schema.OWN.with(target.without(Schema.OWN));
   }
 
   String key(FileEntry entry) {

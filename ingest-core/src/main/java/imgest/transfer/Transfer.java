@@ -64,7 +64,7 @@ final class Transfer {
       Configuration settings,
       TransferOptions options) {
     this.source = source;
-    this.taken = Schema.STANDARD.with(Version.COLUMNS).with(carried);
+    this.taken = Schema.OWN.with(carried);
     this.overwritten = options.replace() ? carried.without(Version.COLUMNS) : Schema.NONE;
     this.modelWidth = modelWidth;
     this.target = target;
@@ -207,8 +207,7 @@ final class Transfer {
     }
     List<Row> rows = pair.merged();
     if (fate != Fate.UNCHANGED) {
-      Optional<String> refusal =
-          rows.stream().flatMap(row -> target.refusal(row).stream()).findFirst();
+      Optional<String> refusal = target.firstRefusal(rows);
       if (refusal.isPresent()) {
         fail(item, refusal.get());
         return;

@@ -65,14 +65,13 @@ record Table(
             Setting.VECTOR_COLUMN,
             "array<(float|double)>");
     Map<Column, TableColumn> written = new LinkedHashMap<>();
-    Schema optional = Schema.STANDARD.with(Version.COLUMNS);
-    for (Column wanted : optional.columns()) {
+    for (Column wanted : Schema.OWN.columns()) {
       description
           .column(wanted.name())
           .filter(column -> !column.equals(key) && column.type().matches(typesThatHold(wanted)))
           .ifPresent(column -> written.put(wanted, column));
     }
-    for (Column wanted : carried.without(optional).columns()) {
+    for (Column wanted : carried.without(Schema.OWN).columns()) {
       written.put(
           wanted,
           description
@@ -235,8 +234,7 @@ record Table(
     Set<String> users = Set.copyOf(usersColumns());
     for (TableColumn own : description.columns()) {
       // A standard name on a column of another type is not that standard column.
-      if (users.contains(own.name())
-          && Schema.STANDARD.with(Version.COLUMNS).column(own.name()).isEmpty()) {
+      if (users.contains(own.name()) && Schema.OWN.column(own.name()).isEmpty()) {
         typeOf(own).ifPresent(type -> columns.put(new Column(own.name(), type), own.name()));
       }
     }

@@ -251,8 +251,10 @@ final class LuceneStore implements WritableStore {
     return read(
         searcher -> {
           List<Row> found = new ArrayList<>();
-          for (String value : values) {
+          if (!values.isEmpty()) {
             integrity.verifyListing(searcher.getIndexReader());
+          }
+          for (String value : values) {
             for (ScoreDoc hit :
                 searcher.search(new TermQuery(new Term(field, value)), 1).scoreDocs) {
               found.add(decode(searcher.getIndexReader(), hit.doc, detail));

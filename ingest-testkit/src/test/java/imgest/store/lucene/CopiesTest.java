@@ -130,32 +130,30 @@ class CopiesTest {
     List<Row> rows = new ArrayList<>();
     IntStream.range(0, 3000)
         .forEach(i -> rows.add(row("/copy" + i, near(placeholder, i % 2 == 0 ? 1 : 0.99))));
-    for (int i = 0; i < 9000; i++) {
-      float[] vector = TestRows.unitVector(0, WIDTH);
-      for (int direction = 0; direction < 32; direction++) {
-        vector[direction] += (float) (0.18 * random.nextGaussian());
-      }
-      rows.add(row("/photo" + i, Vectors.normalised(vector)));
-    }
-    try (WritableStore store = store()) {
-      TestRows.put(store, rows);
-      store.flush();
-      assertFinds(store, rows, "");
-    }
+    rows.addAll(photos(9000, TestRows.unitVector(0, WIDTH), 32, 0.18));
+    assertFindsOnceStored(rows);
   }
 
   /** A set such as scans of one form, in which every picture is a near copy of many others. */
   @Test
   void picturesThatAreAllAlikeAreToldApart() {
-    float[] centre = picture(0.9);
+    assertFindsOnceStored(photos(15_000, picture(0.9), 12, 0.05));
+  }
+
+  /** Returns pictures that differ from a centre along a few directions, as real ones do. */
+  private List<Row> photos(int count, float[] centre, int directions, double spread) {
     List<Row> rows = new ArrayList<>();
-    for (int i = 0; i < 15_000; i++) {
+    for (int i = 0; i < count; i++) {
       float[] vector = centre.clone();
-      for (int direction = 0; direction < 12; direction++) {
-        vector[direction] += (float) (0.05 * random.nextGaussian());
+      for (int direction = 0; direction < directions; direction++) {
+        vector[direction] += (float) (spread * random.nextGaussian());
       }
       rows.add(row("/photo" + i, Vectors.normalised(vector)));
     }
+    return rows;
+  }
+
+  private void assertFindsOnceStored(List<Row> rows) {
     try (WritableStore store = store()) {
       TestRows.put(store, rows);
       store.flush();
