@@ -32,6 +32,7 @@
     <duckdb.version>1.5.6.0</duckdb.version>
     <javacpp.version>1.5.12</javacpp.version>
     <ffmpeg.version>7.1.1-${javacpp.version}</ffmpeg.version>
+    <dnnl.version>3.8.1-${javacpp.version}</dnnl.version>
     <lucene.version>9.12.3</lucene.version>
     <!-- The number of test JVMs. Many tests wait on a child process or a timer, which leaves a second core idle. -->
     <forkCount>2</forkCount>

@@ -93,6 +93,18 @@
       <classifier>${javacpp.platform}</classifier>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only its constants are used, which the compiler copies. The profile below adds the library. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>dnnl</artifactId>
+      <version>${dnnl.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.17.0</version>
+    </dependency>
     <!-- Reads Parquet and CSV for `import`. Its native library loads only then. -->
     <dependency>
       <groupId>org.duckdb</groupId>
@@ -229,4 +241,31 @@
       </resource>
     </resources>
   </build>
+
+  <profiles>
+    <profile>
+      <id>onednn</id>
+      <activation>
+        <os>
+          <name>Linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>dnnl</artifactId>
+          <version>${dnnl.version}</version>
+          <classifier>linux-x86_64</classifier>
+          <scope>runtime</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.bytedeco</groupId>
+              <artifactId>opencl</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

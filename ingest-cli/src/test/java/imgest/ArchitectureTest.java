@@ -99,7 +99,8 @@ class ArchitectureTest {
     "org.apache.lucene.., imgest.store.lucene..",
     "java.sql.., imgest.[store.doris|transfer]..",
     "software.amazon.., imgest.source.s3",
-    "org.bytedeco.., imgest.media.picture",
+    "org.bytedeco.., imgest.[media.picture|model.engine.onednn]",
+    "com.sun.jna.., imgest.model.engine.[onednn|avx2]",
     "org.apache.parquet.., imgest.export"
   })
   void eachLibraryStaysInItsPackage(String library, String owner) {

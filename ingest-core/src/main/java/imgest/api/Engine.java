@@ -2,14 +2,16 @@ package imgest.api;
 
 import java.util.Locale;
 
-/** What runs a model. Both give the same vectors. */
+/** What runs a model. All give the same vectors. */
 public enum Engine {
-  /** The faster one for the device, the model and the precision. */
+  /** The fastest one for the device, the model and the precision. */
   AUTO,
   /** PyTorch, an operation at a time. The reference. */
   PYTORCH,
   /** ONNX Runtime, on a graph that is compiled once and kept in the user's cache folder. */
-  ONNX;
+  ONNX,
+  /** oneDNN's kernels, on weights that are prepared once and kept there too. Linux on x86-64. */
+  ONEDNN;
 
   /** Returns the name that {@code --engine} takes. */
   @Override

@@ -15,7 +15,7 @@ public enum Precision {
   BF16,
   /** The same in float16, which every GPU has. Slow on most CPUs. */
   FP16,
-  /** Matrix products in 8-bit integers, on the compiled engine. The rest stays fp32. */
+  /** Matrix products in 8-bit integers, on a CPU. The rest stays in floating point. */
   INT8;
 
   /** Returns the name that {@code --precision} takes. */

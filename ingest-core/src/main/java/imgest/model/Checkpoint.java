@@ -11,12 +11,14 @@ import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
 import imgest.model.arch.CheckpointException;
 import imgest.model.arch.Qwen3Vl;
+import imgest.model.arch.Tower;
+import imgest.model.engine.CompiledCache;
 import imgest.model.engine.Gpus;
-import imgest.model.engine.GraphCache;
 import imgest.model.engine.Processor;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,6 @@ final class Checkpoint implements Model {
 
   private final String name;
   private final ModelFiles files;
-  private final List<String> passedGate;
   private final ModelSettings asked;
   private final Host host;
   private @Nullable Family family;
@@ -41,11 +42,9 @@ final class Checkpoint implements Model {
   /** What a checkpoint needs of the machine. */
   record Host(Path cache, Supplier<Gpus> gpus, Listener listener) {}
 
-  Checkpoint(
-      String name, ModelFiles files, List<String> passedGate, ModelSettings asked, Host host) {
+  Checkpoint(String name, ModelFiles files, ModelSettings asked, Host host) {
     this.name = name;
     this.files = files;
-    this.passedGate = passedGate;
     this.asked = asked;
     this.host = host;
   }
@@ -193,12 +192,27 @@ final class Checkpoint implements Model {
     return family;
   }
 
-  List<String> passedGate() {
-    return passedGate;
+  /** Returns what the project has seen these weights pass, whatever their name or folder. */
+  Descriptor.Gate gate() {
+    return Descriptor.gateOf(space().weights());
   }
 
-  GraphCache graphs() {
-    return new GraphCache(host.cache(), space().weights() + files.json(CONFIG), host.listener());
+  Routes routes(EncoderSettings settings) {
+    return new Routes(settings, host.listener());
+  }
+
+  CompiledCache compiled() {
+    return new CompiledCache(host.cache(), space().weights() + files.json(CONFIG), host.listener());
+  }
+
+  FirstUseCheck firstUseCheck(
+      Routes routes,
+      Tower tower,
+      String towerName,
+      String subject,
+      Function<Route, List<float[]>> samples) {
+    return new FirstUseCheck(
+        this::compiled, routes, host.listener(), tower, towerName, subject, samples);
   }
 
   Tokenizer tokenizer(int contextLength) {

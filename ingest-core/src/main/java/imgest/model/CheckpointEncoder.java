@@ -1,7 +1,5 @@
 package imgest.model;
 
-import imgest.api.Engine;
-import imgest.api.Precision;
 import imgest.api.VectorSpace;
 import imgest.media.Framing;
 import imgest.media.Pixels;
@@ -9,42 +7,22 @@ import imgest.model.arch.Architecture;
 import imgest.model.arch.TextTower;
 import imgest.model.arch.Tower;
 import imgest.model.arch.Weights;
-import imgest.model.engine.CompiledRunner;
-import imgest.model.engine.EagerEngine;
 import imgest.model.engine.Processor;
-import imgest.model.engine.Runner;
-import imgest.row.Vectors;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs a checkpoint with separate towers. Text is always on the CPU, where it answers soonest. Each
- * half is loaded when it is first needed.
- */
+/** Runs a checkpoint with separate towers. Each half is loaded when it is first needed. */
 final class CheckpointEncoder implements Encoder {
-  /** The activations of more tokens no longer fit a core's cache, and are no faster. */
-  private static final int COMPILED_BATCH_TOKENS = 256;
-
-  private static final int CPU_BATCH_SIZE = 4;
-
-  private static final int MAX_GPU_BATCH_SIZE = 64;
-  private static final long GPU_BYTES_A_PICTURE = 128 << 20;
-
   private final Checkpoint checkpoint;
   private final Processor processor;
   private final Architecture architecture;
   private final Preprocessing preprocessing;
   private final Weights weights;
-  private final Tower imageTower;
-  private final EncoderSettings wanted;
-  private final EncoderSettings images;
+  private final EncoderSettings settings;
+  private final Routes routes;
+  private final ImageHalf images;
   private int batchSize;
-  private @Nullable Runner imageRunner;
-  private @Nullable TextHalf textHalf;
-
-  private record TextHalf(Tokenizer tokenizer, TextTower tower, Runner runner) {}
+  private @Nullable TextHalf texts;
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Planes(float[] values) implements Input {}
@@ -61,10 +39,11 @@ final class CheckpointEncoder implements Encoder {
     this.architecture = architecture;
     this.preprocessing = preprocessing;
     this.weights = weights;
-    this.wanted = settings;
-    this.images = settings.forImages(checkpoint.passedGate(), processor);
+    this.settings = settings;
+    this.routes = checkpoint.routes(settings);
     Preprocessing.Size input = preprocessing.kept();
-    this.imageTower = architecture.imageTower(weights, input.width(), input.height());
+    Tower tower = architecture.imageTower(weights, input.width(), input.height());
+    this.images = new ImageHalf(checkpoint, tower, preprocessing, processor, routes);
   }
 
   @Override
@@ -74,49 +53,26 @@ final class CheckpointEncoder implements Encoder {
 
   @Override
   public String device() {
-    return processor.describe(
-        images.engine() == Engine.ONNX ? "ONNX Runtime" : "PyTorch",
-        images.precision(),
-        images.threads());
+    Route route = images.route();
+    return processor.describe(route.engineName(), route.precision(), settings.threads());
   }
 
   @Override
   public void loadImageTower() {
-    imageRunner();
-  }
-
-  private synchronized Runner imageRunner() {
-    if (imageRunner == null) {
-      Preprocessing.Size size = preprocessing.kept();
-      imageRunner =
-          images.engine() == Engine.ONNX
-              ? CompiledRunner.forImages(
-                  checkpoint.graphs(), imageTower, size.width(), size.height(), images.precision())
-              : eager(imageTower, processor, images.precision());
-    }
-    return imageRunner;
+    images.runner();
   }
 
   @Override
   public synchronized int batchSize() {
     if (batchSize == 0) {
-      batchSize = images.batchSizeOr(suitableBatchSize());
+      batchSize = settings.batchSizeOr(images.suitableBatchSize());
     }
     return batchSize;
   }
 
-  private long suitableBatchSize() {
-    if (processor.isGpu()) {
-      return Math.min(MAX_GPU_BATCH_SIZE, processor.freeBytes().getAsLong() / GPU_BYTES_A_PICTURE);
-    }
-    return images.engine() == Engine.ONNX
-        ? Math.min(CPU_BATCH_SIZE, COMPILED_BATCH_TOKENS / imageTower.tokens())
-        : CPU_BATCH_SIZE;
-  }
-
   @Override
   public int concurrency() {
-    return images.threads();
+    return settings.threads();
   }
 
   @Override
@@ -131,57 +87,37 @@ final class CheckpointEncoder implements Encoder {
 
   @Override
   public List<float[]> embed(List<Input> batch) {
-    List<float[]> planes = batch.stream().map(input -> ((Planes) input).values()).toList();
-    Preprocessing.Size size = preprocessing.kept();
-    float[] output = imageRunner().run(planes, 3, size.height(), size.width());
-    return UnitRows.of(output, batch.size());
+    return images.embed(batch.stream().map(input -> ((Planes) input).values()).toList());
   }
 
   @Override
   public float[] embedText(String text) {
-    return checkpoint.explained(
-        () -> {
-          TextHalf half = textHalf();
-          int[] ids = half.tokenizer().encode(text);
-          float[] input = half.tower().embedTokens(ids);
-          return Vectors.normalised(
-              half.runner().run(List.of(input), ids.length, half.tower().width()));
-        });
+    return embedTexts(List.of(text)).get(0);
   }
 
-  private synchronized TextHalf textHalf() {
-    if (textHalf == null) {
+  @Override
+  public int textBatchSize() {
+    return TextHalf.BATCH_SIZE;
+  }
+
+  @Override
+  public List<float[]> embedTexts(List<String> batch) {
+    return checkpoint.explained(() -> texts().embed(batch));
+  }
+
+  private synchronized TextHalf texts() {
+    if (texts == null) {
       TextTower tower = architecture.textTower(weights).orElseThrow(checkpoint::readsOnlyImages);
-      // Reading the vocabulary takes as long as loading the tower.
-      CompletableFuture<Tokenizer> tokenizer =
-          CompletableFuture.supplyAsync(() -> checkpoint.tokenizer(tower.contextLength()));
-      // Always fp32: converting the weights would take longer than the few texts of a search.
-      Runner runner =
-          wanted.engine() == Engine.PYTORCH
-              ? eager(tower, Processor.CPU, Precision.FP32)
-              : CompiledRunner.forText(checkpoint.graphs(), tower, wanted.threads());
-      try {
-        textHalf = new TextHalf(tokenizer.join(), tower, runner);
-      } catch (CompletionException e) {
-        runner.close();
-        throw e.getCause() instanceof RuntimeException cause ? cause : e;
-      }
+      texts = new TextHalf(checkpoint, tower, routes, settings.threads());
     }
-    return textHalf;
-  }
-
-  private static Runner eager(Tower tower, Processor where, Precision precision) {
-    return new EagerEngine(where, precision, EagerEngine.Storage.AS_COMPUTED, 1).runnerOf(tower);
+    return texts;
   }
 
   @Override
   public synchronized void close() {
-    if (textHalf != null) {
-      textHalf.tokenizer().close();
-      textHalf.runner().close();
+    if (texts != null) {
+      texts.close();
     }
-    if (imageRunner != null) {
-      imageRunner.close();
-    }
+    images.close();
   }
 }

@@ -62,6 +62,11 @@ public record CutModel(Model whole, int dimension) implements Model {
       public float[] embedText(String text) {
         return cut(encoder.embedText(text));
       }
+
+      @Override
+      public List<float[]> embedTexts(List<String> batch) {
+        return encoder.embedTexts(batch).stream().map(CutModel.this::cut).toList();
+      }
     };
   }
 

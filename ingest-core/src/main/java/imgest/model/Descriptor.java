@@ -2,6 +2,7 @@ package imgest.model;
 
 import static imgest.io.Jackson.JSON;
 
+import imgest.io.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -9,11 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/**
- * A named model, as a file in {@code models/} describes it.
- *
- * @param passedGate the precisions in which its real weights have passed the agreement gate
- */
+/** A named model, as a file in {@code models/} describes it. */
 record Descriptor(
     String name,
     String repository,
@@ -22,13 +19,26 @@ record Descriptor(
     int dimension,
     boolean readsText,
     String licence,
-    List<String> passedGate,
+    Gate passedGate,
     String summary) {
 
   private static final List<Descriptor> ALL =
       Stream.of(resource("index", String[].class))
           .map(name -> resource(name, Descriptor.class))
           .toList();
+
+  /** The precisions in which each tower's real weights have passed the agreement gate. */
+  record Gate(List<String> images, List<String> texts) {}
+
+  /** Returns the gate of the named model that has these weights, or an empty one. */
+  static Gate gateOf(String weightsDigest) {
+    for (Descriptor model : ALL) {
+      if (weightsDigest.equals(Sha256.PREFIX + model.sha256().get(Safetensors.SINGLE_FILE))) {
+        return model.passedGate();
+      }
+    }
+    return new Gate(List.of(), List.of());
+  }
 
   /** Returns the named models, the default first. */
   static List<Descriptor> all() {

@@ -48,6 +48,16 @@ public interface Encoder extends AutoCloseable {
    */
   float[] embedText(String text);
 
+  /** Returns how many texts a call to {@link #embedTexts} should get at most. */
+  default int textBatchSize() {
+    return 1;
+  }
+
+  /** Returns what {@link #embedText} would for each text, in order. */
+  default List<float[]> embedTexts(List<String> batch) {
+    return batch.stream().map(this::embedText).toList();
+  }
+
   @Override
   void close();
 

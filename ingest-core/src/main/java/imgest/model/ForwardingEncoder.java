@@ -64,6 +64,16 @@ class ForwardingEncoder implements Encoder {
   }
 
   @Override
+  public int textBatchSize() {
+    return inner.textBatchSize();
+  }
+
+  @Override
+  public List<float[]> embedTexts(List<String> batch) {
+    return inner.embedTexts(batch);
+  }
+
+  @Override
   public void close() {
     inner.close();
   }

@@ -58,7 +58,7 @@ public final class Models {
                     model.readsText(),
                     model.licence(),
                     model.name().equals(defaultName()),
-                    !model.passedGate().isEmpty(),
+                    !model.passedGate().images().isEmpty(),
                     new ModelFiles.Hub(snapshot(model)).hasWeightsAtHand(),
                     model.summary()))
         .toList();
@@ -83,8 +83,7 @@ public final class Models {
     }
     for (Descriptor named : Descriptor.all()) {
       if (named.name().equalsIgnoreCase(model) || named.repository().equalsIgnoreCase(model)) {
-        return new Checkpoint(
-            named.name(), new ModelFiles.Hub(snapshot(named)), named.passedGate(), asked, host);
+        return new Checkpoint(named.name(), new ModelFiles.Hub(snapshot(named)), asked, host);
       }
     }
     if (new File(model).isDirectory()) {
@@ -92,7 +91,6 @@ public final class Models {
       return new Checkpoint(
           folder.toString(),
           new ModelFiles.Folder(folder, new RememberedDigests(host.cache().resolve("digests"))),
-          List.of(),
           asked,
           host);
     }
@@ -100,7 +98,7 @@ public final class Models {
     if (id.matches()) {
       String revision = requireNonNullElse(id.group(2), "main");
       return new Checkpoint(
-          model, new ModelFiles.Hub(hub().snapshot(id.group(1), revision)), List.of(), asked, host);
+          model, new ModelFiles.Hub(hub().snapshot(id.group(1), revision)), asked, host);
     }
     throw new ImgestException(
         ErrorCode.MODEL_UNAVAILABLE,

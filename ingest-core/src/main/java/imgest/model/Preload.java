@@ -1,6 +1,5 @@
 package imgest.model;
 
-import imgest.model.engine.CompiledRunner;
 import imgest.model.engine.Djl;
 
 /** Loads what a text query will need, for a command line to start on a spare core. */
@@ -11,7 +10,7 @@ public final class Preload implements Runnable {
       Descriptor.all();
       Djl.configure();
       ai.djl.huggingface.tokenizers.jni.LibUtils.checkStatus();
-      CompiledRunner.engine();
+      Routes.preload();
     } catch (RuntimeException | LinkageError e) {
       // If the query does need it, it meets the same fault, and explains it.
     }

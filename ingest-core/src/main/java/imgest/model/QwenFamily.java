@@ -3,6 +3,7 @@ package imgest.model;
 import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.Precision;
 import imgest.io.Sha256;
 import imgest.model.arch.Qwen3Vl;
 import imgest.model.arch.QwenNetwork;
@@ -71,16 +72,18 @@ record QwenFamily(
 
   @Override
   public Encoder encoder(EncoderSettings settings, Processor processor) {
-    EncoderSettings eager =
-        new EncoderSettings(
-            settings.threads(),
-            settings.batchSize(),
-            Engine.PYTORCH,
-            settings.precision(),
-            settings.device());
+    Precision precision =
+        checkpoint
+            .routes(onPyTorch(settings, settings.precision()))
+            .forImages(processor, checkpoint.gate().images(), route -> false)
+            .precision();
     QwenNetwork network = architecture.read(weights().map(), gains(), offsets());
-    return new QwenEncoder(
-        this, network, eager.forImages(checkpoint.passedGate(), processor), processor);
+    return new QwenEncoder(this, network, onPyTorch(settings, precision), processor);
+  }
+
+  private static EncoderSettings onPyTorch(EncoderSettings settings, Precision precision) {
+    return new EncoderSettings(
+        settings.threads(), settings.batchSize(), Engine.PYTORCH, precision, settings.device());
   }
 
   private Safetensors weights() {

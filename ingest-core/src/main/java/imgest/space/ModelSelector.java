@@ -11,6 +11,7 @@ import imgest.model.Encoder;
 import imgest.model.Model;
 import imgest.model.ModelSettings;
 import imgest.model.Models;
+import imgest.model.SharedTextBatches;
 import imgest.settings.Configuration;
 import imgest.state.StateFolder;
 import java.util.HashMap;
@@ -90,7 +91,8 @@ final class ModelSelector implements AutoCloseable {
   synchronized Encoder load(Model model) {
     return model instanceof CutModel cut
         ? cut.cutting(load(cut.whole()))
-        : encoders.computeIfAbsent(model, whole -> whole.load(settings.encoder()));
+        : encoders.computeIfAbsent(
+            model, whole -> new SharedTextBatches(whole.load(settings.encoder())));
   }
 
   @Override

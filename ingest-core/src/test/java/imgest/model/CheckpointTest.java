@@ -11,6 +11,7 @@ import imgest.api.Listener;
 import imgest.api.Precision;
 import imgest.api.VectorSpace;
 import imgest.media.Framing;
+import imgest.model.engine.onednn.OneDnn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,11 @@ class CheckpointTest {
       new EncoderSettings(1, 0, Engine.AUTO, Precision.AUTO);
   private static final EncoderSettings EAGER =
       new EncoderSettings(1, 0, Engine.PYTORCH, Precision.AUTO);
+
+  private static final EncoderSettings ONNX_INT8 =
+      new EncoderSettings(1, 0, Engine.ONNX, Precision.INT8);
+  private static final EncoderSettings FASTEST =
+      new EncoderSettings(1, 0, OneDnn.isOffered() ? Engine.ONEDNN : Engine.ONNX, Precision.INT8);
 
   @TempDir static Path cache;
 
@@ -53,13 +59,15 @@ class CheckpointTest {
   void imagesAgreeWithTransformers(String name) throws IOException {
     try (Encoder compiled = fixture(name).load(AUTO);
         Encoder eager = fixture(name).load(EAGER);
-        Encoder int8 = fixture(name).load(new EncoderSettings(1, 0, Engine.AUTO, Precision.INT8))) {
+        Encoder int8 = fixture(name).load(ONNX_INT8);
+        Encoder fastest = fixture(name).load(FASTEST)) {
       assertThat(compiled.device()).contains("ONNX Runtime, fp32");
       assertThat(eager.device()).contains("PyTorch, fp32");
       assertThat(int8.device()).contains("ONNX Runtime, int8");
       expected(name).assertImagesAgree(compiled, 0.9999);
       expected(name).assertImagesAgree(eager, 0.9999);
       expected(name).assertImagesAgree(int8, 0.99);
+      expected(name).assertImagesAgree(fastest, 0.99);
     }
   }
 
@@ -89,9 +97,13 @@ class CheckpointTest {
     Checkpoint checkpoint = fixture(name);
     try (Encoder encoder = checkpoint.load(AUTO);
         Encoder eager = checkpoint.load(EAGER);
+        Encoder int8 = checkpoint.load(ONNX_INT8);
+        Encoder fastest = checkpoint.load(FASTEST);
         Tokenizer tokenizer = checkpoint.tokenizer(name.startsWith("clip") ? 77 : 64)) {
-      expected(name).assertTextsAgree(encoder);
-      expected(name).assertTextsAgree(eager);
+      expected(name).assertTextsAgree(encoder, 0.9999);
+      expected(name).assertTextsAgree(eager, 0.9999);
+      expected(name).assertTextsAgree(int8, 0.99);
+      expected(name).assertTextsAgree(fastest, 0.99);
       for (JsonNode text : expected(name).json().get("texts")) {
         assertThat(tokenizer.encode(text.get("text").asText()))
             .containsExactly(new ObjectMapper().convertValue(text.get("ids"), int[].class));

@@ -2,14 +2,16 @@ package imgest.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import imgest.api.Engine;
 import imgest.api.Listener;
 import imgest.api.Precision;
 import imgest.io.AtomicFiles;
 import imgest.io.Sha256;
-import imgest.model.engine.GraphCache;
-import imgest.model.engine.Processor;
+import imgest.model.engine.CompiledCache;
+import imgest.model.engine.onednn.Arithmetic;
+import imgest.model.engine.onednn.OneDnn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +35,10 @@ class CompiledEngineTest {
   private final List<String> warnings = new ArrayList<>();
 
   private Encoder load(Path checkpoint, Precision precision) {
+    return load(checkpoint, Engine.ONNX, precision);
+  }
+
+  private Encoder load(Path checkpoint, Engine engine, Precision precision) {
     Listener listener =
         new Listener() {
           @Override
@@ -42,7 +48,7 @@ class CompiledEngineTest {
         };
     return new Models(Map.of("XDG_CACHE_HOME", cache.toString()), listener)
         .resolve(checkpoint.toString())
-        .load(new EncoderSettings(1, 0, Engine.ONNX, precision));
+        .load(new EncoderSettings(1, 0, engine, precision));
   }
 
   private float[] embed(Path checkpoint, Precision precision) throws IOException {
@@ -120,29 +126,36 @@ class CompiledEngineTest {
   }
 
   private float[] embedText() {
-    try (Encoder encoder = load(SIGLIP, Precision.FP32)) {
+    return embedText(Engine.ONNX, Precision.FP32);
+  }
+
+  private float[] embedText(Engine engine, Precision precision) {
+    try (Encoder encoder = load(SIGLIP, engine, precision)) {
       return encoder.embedText("a red circle");
     }
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"text.onnx", "text.weights"})
-  void aTextGraphWithOneWrongBitIsCompiledAgain(String name) throws IOException {
-    float[] first = embedText();
-    Path file = cached(name).get(0);
+  @CsvSource({"ONNX, .onnx", "ONNX, .weights", "ONEDNN, .layers", "ONEDNN, .weights"})
+  void aTextTowerWithOneWrongBitOrCutShortIsCompiledAgain(Engine engine, String suffix)
+      throws IOException {
+    assumeTrue(engine == Engine.ONNX || OneDnn.isOffered());
+    float[] first = embedText(engine, Precision.INT8);
+    Path file = cached(suffix).get(0);
     byte[] whole = Files.readAllBytes(file);
-    for (int place : new int[] {0, whole.length / 2, whole.length - 1}) {
-      byte[] damaged = whole.clone();
-      damaged[place] ^= 0x40;
-      // A failing disk changes neither the size nor the time.
+
+    for (int place : new int[] {0, whole.length / 2, whole.length - 1, -1}) {
+      byte[] damaged = Arrays.copyOf(whole, place < 0 ? whole.length / 2 : whole.length);
+      damaged[Math.max(0, place)] ^= 0x40;
+      // A failing disk need not change the time.
       FileTime time = Files.getLastModifiedTime(file);
       Files.setLastModifiedTime(Files.write(file, damaged), time);
 
-      assertThat(embedText()).isEqualTo(first);
+      assertThat(embedText(engine, Precision.INT8)).isEqualTo(first);
       assertThat(file).hasBinaryContent(whole);
     }
-    assertThat(embedText()).isEqualTo(first);
-    assertThat(warnings).hasSize(3).allMatch(warning -> warning.contains("is damaged"));
+    assertThat(embedText(engine, Precision.INT8)).isEqualTo(first);
+    assertThat(warnings).hasSize(4).allMatch(warning -> warning.contains("is damaged"));
   }
 
   @Test
@@ -183,24 +196,17 @@ class CompiledEngineTest {
       hashes.add(Sha256.hex(Files.readAllBytes(graph)));
     }
 
-    assertThat(GraphCache.RECIPE + " " + Sha256.hex(hashes.toString()).substring(0, 12))
-        .isEqualTo("1 be9987e20665");
+    assertThat(CompiledCache.RECIPE + " " + Sha256.hex(hashes.toString()).substring(0, 12))
+        .isEqualTo("2 d41c83c2a443");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "AUTO, AUTO, fp32 int8, ONNX, INT8",
-    "AUTO, AUTO, fp32, ONNX, FP32",
-    "ONNX, AUTO, fp32 bf16, ONNX, FP32",
-    "PYTORCH, AUTO, fp32 int8, PYTORCH, FP32",
-    "AUTO, BF16, fp32, PYTORCH, BF16",
-    "AUTO, FP32, fp32 int8, ONNX, FP32"
-  })
-  void autoGoesBelowFp32OnlyWhereTheGateWasPassed(
-      Engine engine, Precision precision, String passed, Engine chosenEngine, Precision chosen) {
-    assertThat(
-            new EncoderSettings(1, 0, engine, precision)
-                .forImages(List.of(passed.split(" ")), Processor.CPU))
-        .isEqualTo(new EncoderSettings(1, 0, chosenEngine, chosen));
+  /** Users' caches would otherwise go on serving weights in the old layout. */
+  @Test
+  void changedPanelsNeedANewRecipe() throws IOException {
+    assumeTrue(OneDnn.obstacle().isEmpty() && Arithmetic.ofThisCpu() == Arithmetic.AVX2);
+    embedText(Engine.ONEDNN, Precision.INT8);
+
+    String hash = Sha256.hex(Files.readAllBytes(cached(".weights").get(0)));
+    assertThat(CompiledCache.RECIPE + " " + hash.substring(0, 12)).isEqualTo("2 84e5bc405de2");
   }
 }

@@ -44,14 +44,15 @@ record Expected(JsonNode json) {
     }
   }
 
-  void assertTextsAgree(Encoder encoder) {
-    assertThat(json.get("texts")).isNotEmpty();
-    for (JsonNode text : json.get("texts")) {
-      assertAgrees(
-          text.get("text").asText(),
-          encoder.embedText(text.get("text").asText()),
-          text.get("vector"),
-          0.9999);
+  /** Checks each text alone, and all of them as one batch. */
+  void assertTextsAgree(Encoder encoder, double cosine) {
+    List<String> texts = json.get("texts").findValuesAsText("text");
+    List<float[]> batched = encoder.embedTexts(texts);
+    assertThat(batched).isNotEmpty();
+    for (int i = 0; i < texts.size(); i++) {
+      JsonNode expected = json.get("texts").get(i).get("vector");
+      assertAgrees(texts.get(i), batched.get(i), expected, cosine);
+      assertAgrees(texts.get(i), encoder.embedText(texts.get(i)), expected, cosine);
     }
   }
 

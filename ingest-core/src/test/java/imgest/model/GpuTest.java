@@ -3,11 +3,9 @@ package imgest.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
-import imgest.api.Precision;
 import imgest.model.engine.Gpus;
 import imgest.model.engine.OutOfDeviceMemory;
 import imgest.model.engine.Processor;
@@ -84,18 +82,6 @@ class GpuTest {
         .hasMessageContaining("finds 2");
     assertThatThrownBy(() -> select("gpu", TWO, Optional.of("--engine onnx")))
         .hasMessageContaining("--engine onnx runs only on the CPU");
-  }
-
-  @Test
-  void halfPrecisionFollowsTheCardAndTheGate() {
-    EncoderSettings auto = new EncoderSettings(1, 0, Engine.AUTO, Precision.AUTO);
-    List<String> passed = List.of("fp32", "bf16", "int8");
-
-    assertThat(auto.forImages(passed, AMPERE))
-        .isEqualTo(new EncoderSettings(1, 0, Engine.PYTORCH, Precision.BF16));
-    assertThat(auto.forImages(passed, TURING))
-        .isEqualTo(new EncoderSettings(1, 0, Engine.PYTORCH, Precision.FP32));
-    assertThat(auto.forImages(List.of("fp16"), TURING).precision()).isEqualTo(Precision.FP16);
   }
 
   private record Numbered(int number) implements Encoder.Input {}

@@ -42,7 +42,7 @@ class OwnModelTest {
     Expected expected = clipVectors();
     try (Encoder encoder = resolve(EXAMPLES.resolve(kind)).load(AUTO)) {
       expected.assertImagesAgree(encoder, 0.9999);
-      expected.assertTextsAgree(encoder);
+      expected.assertTextsAgree(encoder, 0.9999);
     }
   }
 

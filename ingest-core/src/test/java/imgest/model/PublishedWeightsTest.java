@@ -1,5 +1,7 @@
 package imgest.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import imgest.api.Engine;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
@@ -41,8 +43,10 @@ class PublishedWeightsTest {
       expected.assertImagesAgree(fp32, 0.9999);
       expected.assertImagesAgree(eager, 0.9999);
       expected.assertImagesAgree(auto, 0.99);
+      assertThat(auto.device()).contains("int8");
       if (!expected.json().get("texts").isEmpty()) {
-        expected.assertTextsAgree(auto);
+        expected.assertTextsAgree(fp32, 0.9999);
+        expected.assertTextsAgree(auto, 0.99);
       }
     } catch (ImgestException e) {
       if (REQUIRED.contains(name) || e.code() != ErrorCode.MODEL_UNAVAILABLE) {

@@ -37,7 +37,7 @@ class QwenTest {
     try (Encoder encoder = load(ModelSettings.DEFAULTS, Precision.AUTO)) {
       assertThat(encoder.device()).isEqualTo("the CPU (PyTorch, fp32, 2 threads)");
       expected.assertImagesAgree(encoder, 0.9999);
-      expected.assertTextsAgree(encoder);
+      expected.assertTextsAgree(encoder, 0.9999);
     }
   }
 
@@ -47,7 +47,7 @@ class QwenTest {
     try (Encoder encoder =
         load(new ModelSettings(" Find cats ", "", 20, ModelApi.AUTO, 0), Precision.AUTO)) {
       expected.assertImagesAgree(encoder, 0.9999);
-      expected.assertTextsAgree(encoder);
+      expected.assertTextsAgree(encoder, 0.9999);
     }
   }
 
@@ -56,7 +56,7 @@ class QwenTest {
     try (Encoder encoder =
         load(new ModelSettings("", "Find cats", 0, ModelApi.AUTO, 0), Precision.AUTO)) {
       Expected.read(TINY.resolve("expected.json")).assertImagesAgree(encoder, 0.9999);
-      Expected.read(TINY.resolve("expected-capped.json")).assertTextsAgree(encoder);
+      Expected.read(TINY.resolve("expected-capped.json")).assertTextsAgree(encoder, 0.9999);
     }
   }
 

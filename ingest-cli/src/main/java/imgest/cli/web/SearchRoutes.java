@@ -19,7 +19,10 @@ final class SearchRoutes {
   private static final int CACHED_TEXTS = 1000;
 
   private final Imgest imgest;
+
+  /** For pictures. The library itself queues texts, and batches them. */
   private final Turns model = new Turns();
+
   private final Cache<Text, float[]> texts =
       Caffeine.newBuilder().maximumSize(CACHED_TEXTS).build();
 
@@ -89,7 +92,7 @@ final class SearchRoutes {
     Text key = new Text(words, imgest.storedRows().info());
     float[] vector = texts.getIfPresent(key);
     if (vector == null) {
-      vector = model.take(() -> imgest.query(words));
+      vector = imgest.query(words);
       texts.put(key, vector);
     }
     return vector;

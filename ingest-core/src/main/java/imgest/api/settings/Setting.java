@@ -156,7 +156,7 @@ public final class Setting<T> {
   public static final Setting<Engine> ENGINE =
       declare(Group.MODEL, "engine", plain(Engine.class), Engine.AUTO)
           .recorded()
-          .help("E", "auto, onnx or pytorch. auto takes the faster.");
+          .help("E", "auto, onednn, onnx or pytorch. auto takes the fastest.");
   public static final Setting<Precision> PRECISION =
       declare(Group.MODEL, "precision", plain(Precision.class), Precision.AUTO)
           .recorded()

@@ -1,5 +1,7 @@
 package imgest.model.arch;
 
+import imgest.model.arch.Linear.Feed;
+
 /** SigLIP's image tower: there is no class token, and a learned probe gathers the vector. */
 record AttentionPoolTower(
     Linear patches,
@@ -21,5 +23,25 @@ record AttentionPoolTower(
   @Override
   public long tokens() {
     return positions.shape()[0];
+  }
+
+  @Override
+  public int width() {
+    return transformer.width();
+  }
+
+  @Override
+  public Folded folded() {
+    return Folded.by(
+        width(),
+        folding ->
+            new AttentionPoolTower(
+                folding.writer(patches, null, Feed.EXACT),
+                folding.tokens(positions),
+                transformer.foldedForAllTokens(folding),
+                probe,
+                attention.withFoldedContext(folding, transformer.finalNorm()),
+                norm,
+                mlp));
   }
 }

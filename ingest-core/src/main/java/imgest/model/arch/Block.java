@@ -30,6 +30,22 @@ record Block(
     return ops.add(x, scaled(ops, mlp.forward(ops, ops.norm(x, mlpNorm)), mlpScale));
   }
 
+  /**
+   * Returns it with its norms and scales moved into the layers.
+   *
+   * @param oneToken whether it is for {@link #forwardToken}. A layer that sees one token is next to
+   *     no work, and its errors would reach the vector unaveraged, so it stays exact.
+   */
+  Block folded(Folding folding, boolean oneToken) {
+    return new Block(
+        attentionNorm.plain(),
+        attention.folded(folding, attentionNorm, attentionScale, oneToken),
+        null,
+        mlpNorm.plain(),
+        mlp.folded(folding, mlpNorm, mlpScale, oneToken),
+        null);
+  }
+
   private static <T> T scaled(TensorOps<T> ops, T x, @Nullable Weight scale) {
     return scale == null ? x : ops.scale(x, scale);
   }

@@ -1,5 +1,6 @@
 package imgest.model.arch;
 
+import imgest.model.arch.Linear.Feed;
 import org.jspecify.annotations.Nullable;
 
 /** The image tower of ViT, DINOv2 and CLIP: the vector is what the class token becomes. */
@@ -26,5 +27,35 @@ record ClassTokenTower(
   @Override
   public long tokens() {
     return positions.shape()[positions.shape().length - 2];
+  }
+
+  @Override
+  public int width() {
+    return transformer.width();
+  }
+
+  @Override
+  public Folded folded() {
+    return Folded.by(width(), this::folded);
+  }
+
+  private Tower folded(Folding folding) {
+    Linear exit =
+        folding.reader(
+            transformer.finalNorm(),
+            projection == null ? folding.identity() : projection,
+            Feed.EXACT);
+    if (leadingNorm != null) {
+      // This norm's gain acts on the stream itself, so the rotation can only come after it.
+      Transformer entered = transformer.foldedForOneToken(folding, folding.entry());
+      return new ClassTokenTower(patches, classToken, positions, leadingNorm, entered, exit);
+    }
+    return new ClassTokenTower(
+        folding.writer(patches, null, Feed.EXACT),
+        folding.tokens(classToken),
+        folding.tokens(positions),
+        null,
+        transformer.foldedForOneToken(folding, null),
+        exit);
   }
 }

@@ -1,5 +1,6 @@
 package imgest.model.arch;
 
+import imgest.model.arch.Linear.Feed;
 import org.jspecify.annotations.Nullable;
 
 /** The feed-forward half of a block. With a gate, the activated values multiply its output. */
@@ -15,5 +16,15 @@ record Mlp(Linear up, @Nullable Linear gate, Activation activation, Linear down)
         null,
         size.activation(),
         weights.linear(down, size.width(), size.mlpWidth()));
+  }
+
+  /** Folds it into a block, between the norm and the stream. For one token it stays exact. */
+  Mlp folded(Folding folding, Norm norm, @Nullable Weight scale, boolean oneToken) {
+    Feed normed = oneToken ? Feed.EXACT : Feed.STANDARD;
+    return new Mlp(
+        folding.reader(norm, up, normed),
+        gate == null ? null : folding.reader(norm, gate, normed),
+        activation,
+        folding.writer(down, scale, oneToken ? Feed.EXACT : Feed.UNEVEN));
   }
 }

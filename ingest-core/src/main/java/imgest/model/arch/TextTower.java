@@ -1,5 +1,7 @@
 package imgest.model.arch;
 
+import imgest.model.arch.Linear.Feed;
+
 /** The text tower of CLIP and SigLIP: the vector is what the last position becomes. */
 public final class TextTower implements Tower {
   private final Weight vocabulary;
@@ -25,6 +27,25 @@ public final class TextTower implements Tower {
     this.projection = projection;
   }
 
+  private TextTower(TextTower original, Folding folding) {
+    this.vocabulary = original.vocabulary;
+    this.positions = original.positions;
+    this.transformer = original.transformer.foldedForOneToken(folding, folding.entry());
+    this.projection =
+        folding.reader(original.transformer.finalNorm(), original.projection, Feed.EXACT);
+  }
+
+  @Override
+  public Folded folded() {
+    return Folded.by(width(), folding -> new TextTower(this, folding));
+  }
+
+  /** Says whether every text is padded to the full context, as it is where no mask hides that. */
+  public boolean hasFixedLength() {
+    return transformer.mask() == TensorOps.Mask.NONE;
+  }
+
+  @Override
   public int width() {
     return (int) positions.shape()[1];
   }

@@ -1,12 +1,43 @@
 package imgest.model.arch;
 
 import imgest.model.arch.TensorOps.Mask;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** A stack of blocks and the norm after it. */
-record Transformer(List<Block> blocks, Mask mask, Norm finalNorm) {
+/**
+ * A stack of blocks and the norm after it.
+ *
+ * @param entry rotates the input of a folded stack, if it does not arrive rotated
+ */
+record Transformer(@Nullable Linear entry, List<Block> blocks, Mask mask, Norm finalNorm) {
+  Transformer(List<Block> blocks, Mask mask, Norm finalNorm) {
+    this(null, blocks, mask, finalNorm);
+  }
+
+  int width() {
+    return finalNorm.width();
+  }
+
+  /** Folds it for {@link #allTokens}. Whatever reads the result must take over the final norm. */
+  Transformer foldedForAllTokens(Folding folding) {
+    return folded(folding, null, false);
+  }
+
+  /** Folds it for {@link #oneToken}. Whatever reads the result must take over the final norm. */
+  Transformer foldedForOneToken(Folding folding, @Nullable Linear newEntry) {
+    return folded(folding, newEntry, true);
+  }
+
+  private Transformer folded(Folding folding, @Nullable Linear newEntry, boolean oneToken) {
+    List<Block> folded = new ArrayList<>();
+    for (Block block : blocks) {
+      folded.add(block.folded(folding, oneToken && folded.size() == blocks.size() - 1));
+    }
+    return new Transformer(newEntry, folded, mask, finalNorm.plain());
+  }
 
   /** [b, n, w] to [b, n, w]. */
   <T> T allTokens(TensorOps<T> ops, T x) {
@@ -21,7 +52,7 @@ record Transformer(List<Block> blocks, Mask mask, Norm finalNorm) {
   }
 
   private <T> T through(TensorOps<T> ops, T input, List<Block> some) {
-    T x = input;
+    T x = entry == null ? input : ops.linear(input, entry);
     for (Block block : some) {
       x = ops.step(x, hidden -> block.forward(ops, hidden, mask));
     }

@@ -89,8 +89,13 @@ public final class EagerEngine implements AutoCloseable {
     }
   }
 
+  /** Loads a tower into an engine of its own, on which each call uses one thread. */
+  public static Runner runnerOf(Tower tower, Processor processor, Precision precision) {
+    return new EagerEngine(processor, precision, Storage.AS_COMPUTED, 1).runnerOf(tower);
+  }
+
   /** Closing the runner closes this engine. */
-  public Runner runnerOf(Tower tower) {
+  private Runner runnerOf(Tower tower) {
     InputBuffers buffers = new InputBuffers();
     return new Runner() {
       @Override

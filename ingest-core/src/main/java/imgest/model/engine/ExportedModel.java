@@ -42,7 +42,7 @@ public final class ExportedModel implements Runner {
     try {
       this.model =
           isOnnx(file)
-              ? CompiledRunner.open(file, 1, true, Map.of())
+              ? OnnxRunner.open(file, 1, true, Map.of())
               : openTorchScript(file, processor);
     } catch (IOException | MalformedModelException | EngineException e) {
       throw fault(

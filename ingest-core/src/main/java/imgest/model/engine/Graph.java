@@ -113,9 +113,7 @@ final class Graph {
 
   /** Returns the name of the weight in fp32, with any shape of its size. */
   String weight(Weight weight, long... shape) {
-    return weight.type() == Weight.Type.F32
-        ? constant(TensorProto.DataType.FLOAT, weight.bytes(), shape)
-        : floats(weight.toFloats(), shape);
+    return constant(TensorProto.DataType.FLOAT, weight.fp32Bytes(), shape);
   }
 
   String floats(float[] values, long... shape) {

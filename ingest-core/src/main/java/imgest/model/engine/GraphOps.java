@@ -48,13 +48,16 @@ final class GraphOps implements TensorOps<GraphOps.Value> {
         .record(tower, new Value(graph.input(ANY, 3, height, width), height, width));
   }
 
-  static void recordText(Graph graph, TextTower tower) {
-    String input = graph.reshape(graph.input(1, ANY, tower.width()), ANY, tower.width());
-    new GraphOps(graph, UNQUANTISED).record(tower, new Value(input, ANY, tower.width()));
+  static void recordText(Graph graph, TextTower tower, int weightBits) {
+    boolean fixed = tower.hasFixedLength();
+    long tokens = fixed ? tower.tokens() : ANY;
+    String input = graph.input(fixed ? ANY : 1, tokens, tower.width());
+    GraphOps ops = new GraphOps(graph, weightBits);
+    ops.record(tower, ops.unbatched(input, tokens, tower.width()));
   }
 
   private void record(Tower tower, Value input) {
-    graph.output(flat(tower.forward(this, input)));
+    graph.output(flat((int8 == null ? tower : tower.folded().tower()).forward(this, input)));
   }
 
   private String flat(Value x) {
@@ -118,21 +121,16 @@ final class GraphOps implements TensorOps<GraphOps.Value> {
         graph.apply("Gather", Map.of("axis", 1), batched(x), graph.integers(index)), 1, x.width());
   }
 
-  /**
-   * A layer that sees one token is next to no work, and its errors would reach the vector
-   * unaveraged.
-   */
   @Override
   public Value linear(Value x, Linear layer) {
-    if (int8 == null || x.tokens() == 1) {
+    if (int8 == null || layer.feed() == Linear.Feed.EXACT) {
       return exactly(x, layer);
     }
-    return new Value(
-        int8.product(flat(x), layer.weight()), x.tokens(), layer.weight().shape()[0], layer.bias());
+    return new Value(int8.product(flat(x), layer), x.tokens(), layer.outputs(), layer.bias());
   }
 
   private Value exactly(Value x, Linear layer) {
-    long outputs = layer.weight().shape()[0];
+    long outputs = layer.outputs();
     return new Value(
         graph.apply(
             "Gemm", Map.of("transB", 1), flat(x), graph.weight(layer.weight(), outputs, x.width())),
@@ -153,7 +151,11 @@ final class GraphOps implements TensorOps<GraphOps.Value> {
             graph.reshape(flat(x), ANY, 1, x.width()),
             graph.floats(new float[] {1}, 1),
             graph.floats(new float[] {0}, 1));
-    Value scaled = scale(unbatched(standard, x.tokens(), x.width()), layer.gain());
+    Value plain = unbatched(standard, x.tokens(), x.width());
+    if (layer.isPlain()) {
+      return plain;
+    }
+    Value scaled = scale(plain, layer.gain());
     return x.as(graph.apply("Add", scaled.name(), graph.weight(layer.bias(), x.width())));
   }
 

@@ -1,91 +1,85 @@
 package imgest.model.engine;
 
-import imgest.model.arch.Weight;
+import imgest.model.arch.Linear;
+import imgest.model.arch.Rotation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Records matrix products in 8-bit integers. A few channels of a transformer are a hundred times as
- * large as the rest, and would leave those no bits. So the input is first rotated, which spreads
- * them out, and the weights are rotated to match. Each token and each output has a scale of its
- * own, so no picture is needed for calibration, and none affects another in its batch.
- */
+/** Records a folded tower's matrix products in 8-bit integers. */
 final class Int8Layers {
   private static final int LARGEST = 127;
   private static final int ZERO = 128;
 
   private final Graph graph;
-  private final int largestWeight;
+  private final int weightBits;
 
-  /** Queries, keys and values are made from one input. */
-  private final Map<String, Quantised> inputs = new HashMap<>();
-
-  private record Quantised(String bytes, String scales) {}
+  /** Queries, keys and values are made from one input, which is rounded once. */
+  private final Map<String, String> standardInputs = new HashMap<>();
 
   Int8Layers(Graph graph, int weightBits) {
     this.graph = graph;
-    this.largestWeight = (1 << (weightBits - 1)) - 1;
+    this.weightBits = weightBits;
   }
 
-  /** Takes [rows, inputs] and an [outputs, inputs] weight. */
-  String product(String x, Weight weight) {
-    int outputs = (int) weight.shape()[0];
-    int width = (int) weight.shape()[1];
-    Rotation rotation = Rotation.forWidth(width);
-    byte[] transposed = new byte[width * outputs];
-    float[] scales = new float[outputs];
+  /** Multiplies [rows, inputs] by the layer's weights, without its bias. */
+  String product(String x, Linear layer) {
+    if (layer.feed() == Linear.Feed.STANDARD) {
+      String bytes =
+          standardInputs.computeIfAbsent(
+              x,
+              name ->
+                  graph.apply(
+                      "QuantizeLinear",
+                      name,
+                      graph.scalar(Int8Matrix.STANDARD_STEP),
+                      graph.unsignedByte(ZERO)));
+      return sums(bytes, Int8Matrix.STANDARD_STEP, layer);
+    }
+    String even = layer.feed() == Linear.Feed.UNEVEN ? mixed(x, layer.inputs()) : x;
+    String steps = tokenSteps(even);
+    String list = graph.reshape(steps, -1);
+    String zeros = graph.apply("Expand", graph.unsignedByte(ZERO), graph.apply("Shape", list));
+    String bytes = graph.apply("QuantizeLinear", Map.of("axis", 0), even, list, zeros);
+    return graph.apply("Mul", sums(bytes, 1, layer), steps);
+  }
+
+  private String sums(String bytes, float step, Linear layer) {
+    Int8Matrix matrix = Int8Matrix.ofBits(layer, weightBits);
+    int inputs = layer.inputs();
+    int outputs = layer.outputs();
+    byte[] transposed = new byte[inputs * outputs];
     for (int output = 0; output < outputs; output++) {
-      float[] row = weight.rows(output, 1).toFloats();
-      rotation.apply(row);
-      scales[output] = quantise(row, transposed, output, outputs);
+      for (int i = 0; i < inputs; i++) {
+        transposed[i * outputs + output] = matrix.values()[output * inputs + i];
+      }
     }
-    Quantised input = inputs.computeIfAbsent(x, name -> quantise(name, width, rotation));
-    String sums =
-        graph.apply(
-            Graph.FUSED + "MatMulIntegerToFloat",
-            input.bytes(),
-            graph.signedBytes(transposed, width, outputs),
-            graph.scalar(1),
-            graph.floats(scales, outputs),
-            graph.unsignedByte(ZERO));
-    return graph.apply("Mul", sums, input.scales());
+    return graph.apply(
+        Graph.FUSED + "MatMulIntegerToFloat",
+        bytes,
+        graph.signedBytes(transposed, inputs, outputs),
+        graph.scalar(step),
+        graph.floats(matrix.scales(), outputs),
+        graph.unsignedByte(ZERO));
   }
 
-  private float quantise(float[] row, byte[] into, int start, int stride) {
-    float largest = Float.MIN_NORMAL * LARGEST;
-    for (float value : row) {
-      largest = Math.max(largest, Math.abs(value));
-    }
-    float scale = largest / largestWeight;
-    for (int i = 0; i < row.length; i++) {
-      into[start + i * stride] = (byte) Math.round(row[i] / scale);
-    }
-    return scale;
+  private String mixed(String x, int width) {
+    Rotation mixing = Int8Matrix.mixing(width);
+    int size = mixing.size();
+    String matrix = graph.floats(mixing.matrix(), size, size);
+    return graph.reshape(
+        graph.apply("MatMul", matrix, graph.reshape(x, -1, size, width / size)), -1, width);
   }
 
-  private Quantised quantise(String x, int width, Rotation rotation) {
-    int block = rotation.block();
-    String rotated =
-        graph.reshape(
-            graph.apply(
-                "MatMul",
-                graph.reshape(x, -1, block),
-                graph.floats(rotation.matrix(), block, block)),
-            -1,
-            width);
+  /** Returns the [rows, 1] steps with which the largest value of each token just fits. */
+  private String tokenSteps(String x) {
     Map<String, Object> alongRows = Map.of("axes", List.of(1));
-    // The floor keeps a row of zeros from dividing by zero.
     String largest =
         graph.apply(
             "Max",
-            graph.apply("ReduceMax", alongRows, rotated),
-            graph.apply("Neg", graph.apply("ReduceMin", alongRows, rotated)),
-            graph.scalar(1e-20f));
-    String scales = graph.apply("Mul", largest, graph.scalar(1f / LARGEST));
-    String list = graph.reshape(scales, -1);
-    String zeros = graph.apply("Expand", graph.unsignedByte(ZERO), graph.apply("Shape", list));
-    return new Quantised(
-        graph.apply("QuantizeLinear", Map.of("axis", 0), rotated, list, zeros), scales);
+            graph.apply("ReduceMax", alongRows, x),
+            graph.apply("Neg", graph.apply("ReduceMin", alongRows, x)),
+            graph.scalar(Int8Matrix.LEAST_STEP));
+    return graph.apply("Mul", largest, graph.scalar(1f / LARGEST));
   }
 }

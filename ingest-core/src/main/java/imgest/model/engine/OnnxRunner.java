@@ -16,49 +16,53 @@ import ai.djl.training.ParameterStore;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtSession.SessionOptions;
-import imgest.api.ErrorCode;
-import imgest.api.ImgestException;
 import imgest.api.Precision;
-import imgest.api.settings.Message;
-import imgest.api.settings.Setting;
 import imgest.model.arch.TextTower;
 import imgest.model.arch.Tower;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Runs a tower's recorded graph on DJL's ONNX Runtime engine. */
-public final class CompiledRunner implements Runner {
+public final class OnnxRunner implements Runner {
   private final Model model;
   private final InputBuffers buffers = new InputBuffers();
 
-  private CompiledRunner(Model model) {
+  private OnnxRunner(Model model) {
     this.model = model;
   }
 
   /** For many batches, each on one core. The weights are repacked, once, for the processor. */
   public static Runner forImages(
-      GraphCache cache, Tower tower, int width, int height, Precision precision) {
-    int bits = precision == Precision.INT8 ? Cpu.weightBits() : GraphOps.UNQUANTISED;
-    String name = "image-%sx%s-%sbit".formatted(width, height, bits);
+      CompiledCache cache, String name, Tower tower, int width, int height, Precision precision) {
+    int bits = bits(precision);
     Consumer<Graph> recording = graph -> GraphOps.recordImages(graph, tower, width, height, bits);
-    return load(cache, name, recording, 1, Map.of());
+    return load(cache, name + "-" + bits + "bit", recording, 1, Map.of());
   }
 
   /**
-   * For a soon first answer: all cores share one text, and read the weights where they are mapped.
+   * For a soon first answer: all cores share one batch, and read the weights where they are mapped.
    */
-  public static Runner forText(GraphCache cache, TextTower tower, int threads) {
-    Consumer<Graph> recording = graph -> GraphOps.recordText(graph, tower);
+  public static Runner forText(
+      CompiledCache cache, String name, TextTower tower, Precision precision, int threads) {
+    int bits = bits(precision);
     return load(
         cache,
-        "text",
-        recording,
+        name + "-" + bits + "bit",
+        graph -> GraphOps.recordText(graph, tower, bits),
         threads,
         Map.of("session.disable_prepacking", "1", "session.intra_op.allow_spinning", "0"));
+  }
+
+  /** Names the kind of int8 graph that this CPU gets. */
+  public static String int8Kernels() {
+    return Cpu.weightBits() + "bit";
+  }
+
+  private static int bits(Precision precision) {
+    return precision == Precision.INT8 ? Cpu.weightBits() : GraphOps.UNQUANTISED;
   }
 
   /** Loads the native library, which the first graph would otherwise wait for. */
@@ -72,43 +76,27 @@ public final class CompiledRunner implements Runner {
   }
 
   private static Runner load(
-      GraphCache cache,
+      CompiledCache cache,
       String name,
       Consumer<Graph> recording,
       int threads,
       Map<String, String> settings) {
-    Path graph = cache.find(name, recording);
-    // The weights are checked on another thread while the graph loads, so a search need not wait.
-    CompletableFuture<Boolean> intact =
-        CompletableFuture.supplyAsync(
-            () -> GraphCache.hasIntactWeights(graph, name),
-            check -> new Thread(check, "imgest-graph-check").start());
-    try {
-      // The graph is recorded fused, and a search for further fusions takes longer than a query.
-      Model model = open(graph, threads, false, settings);
-      if (intact.join()) {
-        return new CompiledRunner(model);
-      }
-      model.close();
-    } catch (MalformedModelException | IOException e) {
-      if (intact.join()) {
-        throw cannotLoad(e);
-      }
-    }
-    try {
-      return new CompiledRunner(open(cache.replace(name, recording), threads, false, settings));
-    } catch (MalformedModelException | IOException e) {
-      throw cannotLoad(e);
-    }
-  }
-
-  private static ImgestException cannotLoad(Exception error) {
-    return new ImgestException(
-        ErrorCode.MODEL_UNSUPPORTED,
-        Message.of(
-            "Cannot load the compiled model: %s. Use %s pytorch.",
-            ImgestException.reason(requireNonNullElse(error.getCause(), error)), Setting.ENGINE),
-        error);
+    return cache.load(
+        name,
+        ".onnx",
+        weights -> {
+          Graph graph = new Graph(name + CompiledCache.WEIGHTS, weights);
+          recording.accept(graph);
+          return graph.toBytes();
+        },
+        (graph, weights) -> {
+          try {
+            // It is recorded fused, and a search for further fusions takes longer than a query.
+            return new OnnxRunner(open(graph, threads, false, settings));
+          } catch (MalformedModelException e) {
+            throw new IOException(requireNonNullElse(e.getCause(), e));
+          }
+        });
   }
 
   static Model open(Path graph, int threads, boolean optimise, Map<String, String> settings)

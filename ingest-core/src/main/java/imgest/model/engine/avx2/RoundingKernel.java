@@ -1,0 +1,176 @@
+package imgest.model.engine.avx2;
+
+import static imgest.model.engine.avx2.Assembler.R8;
+import static imgest.model.engine.avx2.Assembler.R9;
+import static imgest.model.engine.avx2.Assembler.RAX;
+import static imgest.model.engine.avx2.Assembler.RCX;
+import static imgest.model.engine.avx2.Assembler.RDX;
+import static imgest.model.engine.avx2.Assembler.RSI;
+import static imgest.model.engine.avx2.Assembler.ymm;
+import static imgest.model.engine.avx2.NativeFunction.argument;
+import static imgest.model.engine.avx2.Tiling.SPAN;
+import static imgest.model.engine.avx2.Tiling.TOKENS;
+import static imgest.model.engine.avx2.Tiling.VECTOR_BYTES;
+
+import imgest.model.engine.Int8Matrix;
+import imgest.model.engine.avx2.Assembler.Memory;
+import imgest.model.engine.avx2.Assembler.Register;
+import imgest.model.engine.avx2.Assembler.Vex;
+
+/**
+ * Rounds tokens from fp32 to bytes, each to the finest step that keeps the limits of {@link
+ * Tiling}. The bytes are laid out as [tiles, spans, 4 tokens, 64], which is the order of their use.
+ */
+final class RoundingKernel {
+  private static final Memory FLOATS = argument(0);
+  private static final Memory BYTES = argument(1);
+  private static final Memory STEPS = argument(2);
+  private static final Memory SPANS = argument(3);
+  private static final Memory TILES = argument(4);
+  private static final Memory PER_VALUE = argument(5);
+  private static final Memory PER_STRAND = argument(6);
+  private static final Memory LEAST_SQUARE = argument(7);
+  private static final Memory ONE = argument(8);
+  private static final Memory SIGN_BITS = argument(9);
+
+  private static final Register TOKEN = RAX;
+  private static final Register READING = RSI;
+  private static final Register WRITING = RDX;
+  private static final Register TILE = R8;
+  private static final Register STEP_ADDRESS = R9;
+
+  private static final Register STEP = ymm(4);
+  private static final Register SPARE = ymm(5);
+
+  private static final NativeFunction CODE = new NativeFunction(new RoundingKernel().assemble());
+
+  private final Assembler code = new Assembler();
+
+  private RoundingKernel() {}
+
+  /** Assembles the code, by having the class initialised. */
+  static void load() {}
+
+  /** Takes the addresses of [4 * tiles, 64 * spans] floats, as many bytes, and a float a token. */
+  static void run(long floats, long bytes, long steps, int spans, int tiles) {
+    CODE.call(
+        new long[] {
+          floats,
+          bytes,
+          steps,
+          spans,
+          tiles,
+          bits(Math.pow(Tiling.LARGEST, -2)),
+          bits(Math.pow(Tiling.TOKEN_LENGTH, -2)),
+          bits(Math.pow(Int8Matrix.LEAST_STEP, 2)),
+          bits(1),
+          0x80808080L
+        });
+  }
+
+  private static long bits(double value) {
+    return Float.floatToIntBits((float) value);
+  }
+
+  /** Returns where in a token's span the four bytes of this step are, as packing leaves them. */
+  static int offsetOfStep(int step) {
+    return step / 8 * VECTOR_BYTES + step % 2 * 16 + step % 8 / 2 * 4;
+  }
+
+  private byte[] assemble() {
+    code.mov(TOKEN, FLOATS);
+    code.mov(TILE, BYTES);
+    code.mov(STEP_ADDRESS, STEPS);
+    code.repeat(
+        TILES,
+        () -> {
+          for (int token = 0; token < TOKENS; token++) {
+            findStep();
+            code.storeFirstFloat(STEP_ADDRESS.at(token * Float.BYTES), STEP);
+            round(token);
+            code.mov(TOKEN, READING);
+          }
+          code.mov(TILE, WRITING);
+          code.add(STEP_ADDRESS, TOKENS * Float.BYTES);
+        });
+    return code.finish();
+  }
+
+  /** Finds the largest square of a value and of a strand's length, and from them the step. */
+  private void findStep() {
+    Register strand = ymm(0);
+    Register largestStrand = ymm(1);
+    Register largest = ymm(2);
+    code.emit(Vex.VPXOR, STEP, STEP, STEP);
+    code.emit(Vex.VPXOR, largestStrand, largestStrand, largestStrand);
+    forEachSpan(
+        () -> {
+          code.emit(Vex.VPXOR, strand, strand, strand);
+          code.emit(Vex.VPXOR, largest, largest, largest);
+          for (int offset = 0; offset < SPAN * Float.BYTES; offset += VECTOR_BYTES) {
+            code.emit(Vex.VMOVUPS, SPARE, READING.at(offset));
+            code.emit(Vex.VMULPS, SPARE, SPARE, SPARE);
+            code.emit(Vex.VMAXPS, largest, largest, SPARE);
+            code.emit(Vex.VADDPS, strand, strand, SPARE);
+          }
+          // Lanes 0, 1, 4 and 5 are one strand, and the rest are the other.
+          across(Vex.VADDPS, strand, 1, 4);
+          code.emit(Vex.VMAXPS, largestStrand, largestStrand, strand);
+          code.emit(Vex.VMAXPS, STEP, STEP, largest);
+        });
+    withConstant(Vex.VMULPS, STEP, PER_VALUE);
+    withConstant(Vex.VMULPS, largestStrand, PER_STRAND);
+    code.emit(Vex.VMAXPS, STEP, STEP, largestStrand);
+    withConstant(Vex.VMAXPS, STEP, LEAST_SQUARE);
+    across(Vex.VMAXPS, STEP, 1, 2, 4);
+    code.emit(Vex.VSQRTPS, STEP, STEP);
+  }
+
+  private void round(int token) {
+    Register factor = ymm(6);
+    code.emit(Vex.VBROADCASTSS, factor, ONE);
+    code.emit(Vex.VDIVPS, factor, factor, STEP);
+    code.emit(Vex.VBROADCASTSS, SPARE, SIGN_BITS);
+    code.mov(WRITING, TILE);
+    forEachSpan(
+        () -> {
+          for (int half = 0; half < 2; half++) {
+            for (int i = 0; i < 4; i++) {
+              code.emit(Vex.VMULPS, ymm(i), factor, READING.at((4 * half + i) * VECTOR_BYTES));
+              code.emit(Vex.VCVTPS2DQ, ymm(i), ymm(i));
+            }
+            code.emit(Vex.VPACKSSDW, ymm(0), ymm(0), ymm(1));
+            code.emit(Vex.VPACKSSDW, ymm(2), ymm(2), ymm(3));
+            code.emit(Vex.VPACKSSWB, ymm(0), ymm(0), ymm(2));
+            // Flipping a byte's sign bit adds 128 to it.
+            code.emit(Vex.VPXOR, ymm(0), ymm(0), SPARE);
+            code.store(WRITING.at(token * SPAN + half * VECTOR_BYTES), ymm(0));
+          }
+          code.add(WRITING, TOKENS * SPAN);
+        });
+  }
+
+  private void forEachSpan(Runnable body) {
+    code.mov(READING, TOKEN);
+    code.mov(RCX, SPANS);
+    code.repeat(
+        RCX,
+        () -> {
+          body.run();
+          code.add(READING, SPAN * Float.BYTES);
+        });
+  }
+
+  /** Combines each lane with those that lie at these distances. */
+  private void across(Vex instruction, Register vector, int... distances) {
+    for (int distance : distances) {
+      code.swap(SPARE, vector, distance);
+      code.emit(instruction, vector, vector, SPARE);
+    }
+  }
+
+  private void withConstant(Vex instruction, Register vector, Memory constant) {
+    code.emit(Vex.VBROADCASTSS, SPARE, constant);
+    code.emit(instruction, vector, vector, SPARE);
+  }
+}

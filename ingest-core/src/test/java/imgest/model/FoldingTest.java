@@ -1,0 +1,34 @@
+package imgest.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import imgest.api.Precision;
+import imgest.model.arch.Folded;
+import imgest.model.arch.Linear;
+import imgest.model.arch.Tower;
+import imgest.model.engine.EagerEngine;
+import imgest.model.engine.Processor;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class FoldingTest {
+  private static List<float[]> exactly(TinyTower tiny, Tower tower) {
+    return tiny.vectorsFrom(EagerEngine.runnerOf(tower, Processor.CPU, Precision.FP32));
+  }
+
+  @ParameterizedTest
+  @MethodSource("imgest.model.TinyTower#all")
+  void aFoldedTowerGivesTheSameVectorsInFp32(TinyTower tiny) {
+    Folded folded = tiny.tower().folded();
+
+    List<float[]> before = exactly(tiny, tiny.tower());
+    List<float[]> after = exactly(tiny, folded.tower());
+
+    assertThat(folded.layers()).extracting(Linear::feed).contains(Linear.Feed.values());
+    for (int i = 0; i < before.size(); i++) {
+      assertThat(after.get(i)).containsExactly(before.get(i), within(1e-4f));
+    }
+  }
+}
