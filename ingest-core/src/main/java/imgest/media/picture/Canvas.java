@@ -25,11 +25,16 @@ final class Canvas {
   Canvas(
       Header header, Framing framing, MemoryBudget.Share memory, long heapBytes, long nativeBytes) {
     this.header = header;
-    this.scale = (int) Math.max(1, Math.min(MAX_SCALE, header.shrinkFor(framing) / OVERSAMPLING));
+    this.scale = scaleFor(header, framing);
     this.width = (header.width() - 1) / scale + 1;
     // Each pixel is three sums, and at the end three bytes.
     memory.take(heapBytes + 9 * header.pixelsAt(scale) + 4L * header.width(), nativeBytes);
     this.darkness = new char[Math.toIntExact(3 * header.pixelsAt(scale))];
+  }
+
+  /** Returns the side of the squares that may be averaged, for this framing. */
+  static int scaleFor(Header header, Framing framing) {
+    return (int) Math.max(1, Math.min(MAX_SCALE, header.shrinkFor(framing) / OVERSAMPLING));
   }
 
   /** Paints a row whose first pixel is at (left, y). What lies outside the picture is dropped. */

@@ -54,12 +54,18 @@ final class Ffmpeg {
     return dataBytes + (width + 128L) * (height + 128L) * (decoderBytesPerPixel + 4);
   }
 
+  /** Decodes the picture at its full size. */
+  static void decode(Coded coded, @Nullable ColourCoding colour, Rows rows) throws IOException {
+    decode(coded, colour, 1, rows);
+  }
+
   /**
    * Decodes the picture, and returns how its colours were read.
    *
    * @param colour as the container states it, or null to go by the coded data
+   * @param shrink the side of the squares of pixels that are averaged. It divides both sides.
    */
-  static ColourCoding decode(Coded coded, @Nullable ColourCoding colour, Rows rows)
+  static ColourCoding decode(Coded coded, @Nullable ColourCoding colour, int shrink, Rows rows)
       throws IOException {
     avutil.av_log_set_level(avutil.AV_LOG_QUIET);
     AVCodec codec = avcodec.avcodec_find_decoder_by_name(coded.decoder());
@@ -87,7 +93,7 @@ final class Ffmpeg {
         throw new IOException("it states two different sizes");
       }
       ColourCoding used = colour == null ? ColourCoding.of(frame) : colour;
-      toRgba(frame, used, coded, rows);
+      toRgba(frame, used, coded, shrink, rows);
       return used;
     } finally {
       avutil.av_frame_free(frame);
@@ -128,10 +134,14 @@ final class Ffmpeg {
     }
   }
 
-  private static void toRgba(AVFrame frame, ColourCoding colour, Coded coded, Rows rows)
+  private static void toRgba(AVFrame frame, ColourCoding colour, Coded coded, int shrink, Rows rows)
       throws IOException {
     frame.format(colour.pixelFormat(frame.format()));
-    SwsContext converter = converter(frame, avutil.AV_PIX_FMT_RGBA);
+    if (shrink > 1) {
+      // The decoder's padding would shift the squares.
+      frame.width(coded.width()).height(coded.height());
+    }
+    SwsContext converter = converter(frame, avutil.AV_PIX_FMT_RGBA, shrink);
     AVFrame converted = avutil.av_frame_alloc();
     try {
       if (converter == null) {
@@ -141,12 +151,13 @@ final class Ffmpeg {
       int one = 1 << 16;
       swscale.sws_setColorspaceDetails(
           converter, matrix, colour.fullRange() ? 1 : 0, matrix, 1, 0, one, one);
-      converted.width(frame.width()).height(frame.height()).format(avutil.AV_PIX_FMT_RGBA);
+      converted.width(frame.width() / shrink).height(frame.height() / shrink);
+      converted.format(avutil.AV_PIX_FMT_RGBA);
       check(swscale.sws_scale_frame(converter, converted, frame));
       BytePointer pixels = converted.data(0);
       long stride = converted.linesize(0);
-      byte[] row = new byte[4 * coded.width()];
-      for (int y = 0; y < coded.height(); y++) {
+      byte[] row = new byte[4 * (coded.width() / shrink)];
+      for (int y = 0; y < coded.height() / shrink; y++) {
         pixels.position(y * stride).get(row);
         rows.accept(y, row);
       }
@@ -157,12 +168,22 @@ final class Ffmpeg {
   }
 
   /** Returns a converter of the frame to this pixel format, or null if FFmpeg has none. */
-  static @Nullable SwsContext converter(AVFrame frame, int format) {
+  static @Nullable SwsContext converter(AVFrame frame, int format, int shrink) {
     int width = frame.width();
     int height = frame.height();
-    int flags = swscale.SWS_BILINEAR | swscale.SWS_FULL_CHR_H_INT | swscale.SWS_ACCURATE_RND;
+    int filter = shrink == 1 ? swscale.SWS_BILINEAR : swscale.SWS_AREA;
+    int flags = filter | swscale.SWS_FULL_CHR_H_INT | swscale.SWS_ACCURATE_RND;
     return swscale.sws_getContext(
-        width, height, frame.format(), width, height, format, flags, null, null, (double[]) null);
+        width,
+        height,
+        frame.format(),
+        width / shrink,
+        height / shrink,
+        format,
+        flags,
+        null,
+        null,
+        (double[]) null);
   }
 
   private static void check(int result) throws IOException {

@@ -1,6 +1,7 @@
 package imgest.media.picture;
 
 import imgest.media.Framing;
+import java.awt.Dimension;
 import java.awt.Rectangle;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
@@ -51,7 +52,10 @@ final class HeifCodec implements Codec {
     long heapBytes =
         image.longestTile() + (alpha == null ? 0 : alpha.pixels() + alpha.longestTile());
     long nativeBytes = Math.max(image.nativeBytes(), alpha == null ? 0 : alpha.nativeBytes());
-    Canvas canvas = new Canvas(header, framing, memory, heapBytes, nativeBytes);
+    int shrink = alpha == null ? shrinkFor(framing) : 1;
+    Header shrunk =
+        new Header(crop.width / shrink, crop.height / shrink, header.exif(), header.profile());
+    Canvas canvas = new Canvas(shrunk, framing, memory, heapBytes, nativeBytes);
     boolean premultiplied = !items.targets("prem", items.primary()).isEmpty();
     AlphaPlane plane = alpha == null ? null : new AlphaPlane(alpha, image.size(), premultiplied);
     ColourCoding stated =
@@ -61,16 +65,28 @@ final class HeifCodec implements Codec {
     ColourCoding colour =
         image.decode(
             stated,
+            shrink,
             (left, y, rgba) -> {
               if (plane != null) {
                 plane.applyTo(left, y, rgba);
               }
-              canvas.paint(left - crop.x, y - crop.y, rgba);
+              canvas.paint(left - crop.x / shrink, y - crop.y / shrink, rgba);
             });
     Picture picture = canvas.picture();
-    return header.profile().length > 0
-        ? picture
-        : new Picture(picture.pixels(), picture.scale(), crop.width, crop.height, colour.profile());
+    byte[] profile = header.profile().length > 0 ? header.profile() : colour.profile();
+    return new Picture(
+        picture.pixels(), picture.scale() * shrink, crop.width, crop.height, profile);
+  }
+
+  /**
+   * Returns by how much FFmpeg is to shrink each tile before it converts the colours, which is much
+   * faster than converting every pixel. No square may cross the edge of a tile or of the crop.
+   */
+  private int shrinkFor(Framing framing) {
+    Dimension tile = image.tileSize();
+    int edges = tile.width | tile.height | crop.x | crop.y | crop.width | crop.height;
+    return Math.min(
+        Integer.lowestOneBit(edges), Integer.highestOneBit(Canvas.scaleFor(header, framing)));
   }
 
   /** A grid may leave its colour to be stated by its tiles. */

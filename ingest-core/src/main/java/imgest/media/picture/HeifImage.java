@@ -64,14 +64,19 @@ record HeifImage(
     return Ffmpeg.nativeBytes(2 * longestTile(), tileSize.width, tileSize.height, 6);
   }
 
-  /** Decodes tile after tile, and returns how their colours were read. */
-  ColourCoding decode(@Nullable ColourCoding stated, Rows rows) throws IOException {
+  /**
+   * Decodes tile after tile, and returns how their colours were read.
+   *
+   * @param shrink by which each side is divided. It must divide those of a tile.
+   */
+  ColourCoding decode(@Nullable ColourCoding stated, int shrink, Rows rows) throws IOException {
     ColourCoding colour = stated;
     for (int i = 0; i < tiles.size(); i++) {
-      int left = i % columns * tileSize.width;
-      int top = i / columns * tileSize.height;
+      int left = i % columns * tileSize.width / shrink;
+      int top = i / columns * tileSize.height / shrink;
       colour =
-          Ffmpeg.decode(coded(tiles.get(i)), colour, (y, rgba) -> rows.accept(left, top + y, rgba));
+          Ffmpeg.decode(
+              coded(tiles.get(i)), colour, shrink, (y, rgba) -> rows.accept(left, top + y, rgba));
     }
     return requireNonNull(colour);
   }

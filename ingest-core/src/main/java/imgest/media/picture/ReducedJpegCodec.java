@@ -57,7 +57,7 @@ final class ReducedJpegCodec {
   private static Optional<Pixels> toRgb(AVFrame frame) {
     int width = frame.width();
     int height = frame.height();
-    SwsContext converter = Ffmpeg.converter(frame, avutil.AV_PIX_FMT_RGB24);
+    SwsContext converter = Ffmpeg.converter(frame, avutil.AV_PIX_FMT_RGB24, 1);
     AVFrame converted = avutil.av_frame_alloc();
     try {
       converted.width(width).height(height).format(avutil.AV_PIX_FMT_RGB24);

@@ -8,12 +8,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import imgest.media.Framing;
 import java.awt.color.ColorSpace;
 import java.awt.color.ICC_Profile;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
 import org.bytedeco.ffmpeg.global.avutil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +73,29 @@ class HeifTest {
         AvifBuilder.of(
             SCENE, avutil.av_get_pix_fmt(format), new ColourCoding(1, 13, matrix, fullRange)),
         SCENE);
+  }
+
+  /** The crops allow tiles to be shrunk by 4, by 2, and not at all. */
+  @ParameterizedTest
+  @CsvSource({"256, 200, 24", "254, 202, 22", "255, 201, 21"})
+  void aLargePictureIsShrunkTileByTile(int width, int height, int left) throws IOException {
+    BufferedImage large = scene(300, 240);
+    int top = 8;
+    byte[] crop =
+        AvifBuilder.ints(width, 1, height, 1, 2 * left + width - 300, 2, 2 * top + height - 240, 2);
+    Framing.Span side = Framing.Span.whole(16);
+    BiFunction<Integer, Integer, Framing> tiny =
+        (w, h) -> new Framing(side, side, Framing.Filter.BICUBIC);
+    ByteArrayOutputStream png = new ByteArrayOutputStream();
+    ImageIO.write(large.getSubimage(left, top, width, height), "png", png);
+
+    DecodedImage image =
+        ImageDecoder.decode(AvifBuilder.tiled(large, 64).withProperty("clap", crop).build(), tiny);
+
+    assertThat(image.width()).isEqualTo(width);
+    assertThat(
+            meanDifference(image.pixels(), ImageDecoder.decode(png.toByteArray(), tiny).pixels()))
+        .isLessThan(2);
   }
 
   @Test
