@@ -24,21 +24,23 @@ final class IndexSearch {
   /** Radians that cover the rounding of a cosine near 1. */
   private static final double ROUNDING = 0.005;
 
-  /** Vectors read, for each place of the beam, before groups that could hold a hit are left out. */
+  /**
+   * Vectors read in all segments, for each place of the beam, before groups that could hold a hit
+   * are left out.
+   */
   private static final int EFFORT = 50;
 
   /** A graph with up to this many nodes for each place of the beam is read through. */
   private static final int READ_THROUGH = 32;
 
   /** After that effort, the search ends when this many groups in a row have given no hit. */
-  private static final int PATIENCE = 16;
+  private static final int PATIENCE = 128;
 
   private final StoredIndex index;
   private final RandomAccessVectorValues.Floats vectors;
   private final float[] query;
   private final KnnCollector hits;
   private final @Nullable Bits allowed;
-  private long vectorsRead;
   private long collected;
 
   IndexSearch(
@@ -78,7 +80,7 @@ final class IndexSearch {
     }
     int fruitless = 0;
     for (ScoreDoc leader : leaders) {
-      if (fruitless >= PATIENCE && vectorsRead >= (long) EFFORT * hits.k()) {
+      if (fruitless >= PATIENCE && hits.visitedCount() >= (long) EFFORT * hits.k()) {
         return;
       }
       // No member of a group is nearer than its leader by more than the group's radius.
@@ -127,7 +129,7 @@ final class IndexSearch {
   }
 
   private float cosine(int vector) throws IOException {
-    vectorsRead++;
+    hits.incVisitedCount(1);
     return VectorUtil.dotProduct(query, vectors.vectorValue(vector));
   }
 
