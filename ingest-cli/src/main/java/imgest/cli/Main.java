@@ -61,7 +61,8 @@ public final class Main {
 
   static void configureLibraries(Map<String, String> environment) {
     quietenLibraries(environment);
-    java.util.logging.LogManager.getLogManager().reset();
+    // This class configures no handler. Resetting the log manager instead would open every jar now.
+    System.setProperty("java.util.logging.config.class", Object.class.getName());
   }
 
   /** The part that leaves a platform's own logging alone. */

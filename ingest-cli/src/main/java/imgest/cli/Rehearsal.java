@@ -2,6 +2,7 @@ package imgest.cli;
 
 import imgest.cli.console.Console;
 import imgest.cli.console.StopSignal;
+import imgest.model.Preload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ public final class Rehearsal {
 
   public static void main(String[] arguments) throws IOException {
     Main.configureLibraries(Map.of());
+    new Preload().run();
     Path home = Files.createTempDirectory("imgest-rehearsal-");
     Map<String, String> environment =
         Map.of("HOME", home.toString(), "LOCALAPPDATA", home.toString(), "HF_HUB_OFFLINE", "1");

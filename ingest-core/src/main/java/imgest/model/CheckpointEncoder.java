@@ -4,9 +4,7 @@ import imgest.api.VectorSpace;
 import imgest.media.Framing;
 import imgest.media.Pixels;
 import imgest.model.arch.Architecture;
-import imgest.model.arch.TextTower;
 import imgest.model.arch.Tower;
-import imgest.model.arch.Weights;
 import imgest.model.engine.Processor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +15,11 @@ final class CheckpointEncoder implements Encoder {
   private final Processor processor;
   private final Architecture architecture;
   private final Preprocessing preprocessing;
-  private final Weights weights;
+  private final Safetensors weights;
   private final EncoderSettings settings;
   private final Routes routes;
-  private final ImageHalf images;
   private int batchSize;
+  private @Nullable ImageHalf images;
   private @Nullable TextHalf texts;
 
   @SuppressWarnings("ArrayRecordComponent")
@@ -31,7 +29,7 @@ final class CheckpointEncoder implements Encoder {
       Checkpoint checkpoint,
       Architecture architecture,
       Preprocessing preprocessing,
-      Weights weights,
+      Safetensors weights,
       EncoderSettings settings,
       Processor processor) {
     this.processor = processor;
@@ -41,9 +39,6 @@ final class CheckpointEncoder implements Encoder {
     this.weights = weights;
     this.settings = settings;
     this.routes = checkpoint.routes(settings);
-    Preprocessing.Size input = preprocessing.kept();
-    Tower tower = architecture.imageTower(weights, input.width(), input.height());
-    this.images = new ImageHalf(checkpoint, tower, preprocessing, processor, routes);
   }
 
   @Override
@@ -53,19 +48,19 @@ final class CheckpointEncoder implements Encoder {
 
   @Override
   public String device() {
-    Route route = images.route();
+    Route route = images().route();
     return processor.describe(route.engineName(), route.precision(), settings.threads());
   }
 
   @Override
   public void loadImageTower() {
-    images.runner();
+    images().runner();
   }
 
   @Override
   public synchronized int batchSize() {
     if (batchSize == 0) {
-      batchSize = settings.batchSizeOr(images.suitableBatchSize());
+      batchSize = settings.batchSizeOr(images().suitableBatchSize());
     }
     return batchSize;
   }
@@ -87,7 +82,7 @@ final class CheckpointEncoder implements Encoder {
 
   @Override
   public List<float[]> embed(List<Input> batch) {
-    return images.embed(batch.stream().map(input -> ((Planes) input).values()).toList());
+    return images().embed(batch.stream().map(input -> ((Planes) input).values()).toList());
   }
 
   @Override
@@ -105,10 +100,27 @@ final class CheckpointEncoder implements Encoder {
     return checkpoint.explained(() -> texts().embed(batch));
   }
 
+  private synchronized ImageHalf images() {
+    if (images == null) {
+      Preprocessing.Size input = preprocessing.kept();
+      Tower tower =
+          checkpoint.explained(
+              () -> architecture.imageTower(weights.map(), input.width(), input.height()));
+      images = new ImageHalf(checkpoint, tower, preprocessing, processor, routes);
+    }
+    return images;
+  }
+
   private synchronized TextHalf texts() {
     if (texts == null) {
-      TextTower tower = architecture.textTower(weights).orElseThrow(checkpoint::readsOnlyImages);
-      texts = new TextHalf(checkpoint, tower, routes, settings.threads());
+      int context = architecture.textContext().orElseThrow(checkpoint::readsOnlyImages);
+      texts =
+          new TextHalf(
+              checkpoint,
+              context,
+              () -> architecture.textTower(weights.map()).orElseThrow(),
+              routes,
+              settings.threads());
     }
     return texts;
   }
@@ -118,6 +130,8 @@ final class CheckpointEncoder implements Encoder {
     if (texts != null) {
       texts.close();
     }
-    images.close();
+    if (images != null) {
+      images.close();
+    }
   }
 }

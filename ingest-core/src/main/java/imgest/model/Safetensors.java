@@ -94,6 +94,8 @@ final class Safetensors {
       throw new EOFException();
     }
     String header = UTF_8.decode(region(channel, Long.BYTES, headerBytes)).toString();
+    // One mapping serves most tensors, since each of its own would add to the time of a start.
+    ByteBuffer front = region(channel, 0, Math.min(channel.size(), Integer.MAX_VALUE));
     for (Map.Entry<String, JsonNode> entry : JSON.readTree(header).properties()) {
       JsonNode tensor = entry.getValue();
       for (Weight.Type type : Weight.Type.values()) {
@@ -101,7 +103,11 @@ final class Safetensors {
         if (type.name().equals(tensor.path("dtype").asText())) {
           long start = tensor.path("data_offsets").path(0).asLong();
           long end = tensor.path("data_offsets").path(1).asLong();
-          ByteBuffer bytes = region(channel, Long.BYTES + headerBytes + start, end - start);
+          long data = Long.BYTES + headerBytes;
+          ByteBuffer bytes =
+              start >= 0 && start <= end && end <= front.capacity() - data
+                  ? front.slice((int) (data + start), (int) (end - start))
+                  : region(channel, data + start, end - start);
           long[] shape = tensor.path("shape").valueStream().mapToLong(JsonNode::asLong).toArray();
           tensors.put(entry.getKey(), new Weight(bytes, type, shape));
         }

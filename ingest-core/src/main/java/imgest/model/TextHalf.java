@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 
 /** A checkpoint's tokenizer and text tower, loaded on the CPU, where a text is answered soonest. */
 final class TextHalf implements AutoCloseable {
@@ -30,14 +31,14 @@ final class TextHalf implements AutoCloseable {
   private final Route route;
   private final Runner runner;
 
-  TextHalf(Checkpoint checkpoint, TextTower tower, Routes routes, int threads) {
+  TextHalf(
+      Checkpoint checkpoint, int context, Supplier<TextTower> reader, Routes routes, int threads) {
     this.checkpoint = checkpoint;
-    this.tower = tower;
     this.threads = threads;
-    // Reading the vocabulary takes as long as loading the tower.
-    this.tokenizer =
-        CompletableFuture.supplyAsync(() -> checkpoint.tokenizer(tower.contextLength()));
+    // Reading the vocabulary takes longer than all the rest, so it starts first.
+    this.tokenizer = CompletableFuture.supplyAsync(() -> checkpoint.tokenizer(context));
     try {
+      this.tower = reader.get();
       FirstUseCheck check =
           checkpoint.firstUseCheck(routes, tower, NAME, "texts", this::embedSamples);
       this.route = routes.forTexts(checkpoint.gate().texts(), check);

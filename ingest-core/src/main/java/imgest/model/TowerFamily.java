@@ -30,7 +30,7 @@ record TowerFamily(Checkpoint checkpoint, ModelFiles files, JsonNode config) imp
   @Override
   public Encoder encoder(EncoderSettings settings, Processor processor) {
     return new CheckpointEncoder(
-        checkpoint, Architecture.of(config), steps(), weights().map(), settings, processor);
+        checkpoint, Architecture.of(config), steps(), weights(), settings, processor);
   }
 
   /** The tokenizer is fetched with the weights, so that a cached model searches offline too. */

@@ -168,7 +168,7 @@ class CheckpointTest {
       throws IOException {
     Checkpoint checkpoint = copyOf("vit");
     edit(file, before, after);
-    assertThatThrownBy(() -> checkpoint.load(AUTO))
+    assertThatThrownBy(() -> checkpoint.load(AUTO).loadImageTower())
         .isInstanceOf(ImgestException.class)
         .hasMessageContainingAll(folder.toString(), message);
   }
@@ -178,11 +178,14 @@ class CheckpointTest {
     Checkpoint checkpoint = copyOf("vit");
     Path weights = folder.resolve("model.safetensors");
     Files.write(weights, Arrays.copyOf(Files.readAllBytes(weights), 50_000));
-    assertThatThrownBy(() -> checkpoint.load(AUTO)).hasMessageContaining("cut short");
+    assertThatThrownBy(() -> checkpoint.load(AUTO).loadImageTower())
+        .hasMessageContaining("cut short");
     Files.writeString(weights, "version 1 of a pointer file, as a clone without Git LFS has");
-    assertThatThrownBy(() -> checkpoint.load(AUTO)).hasMessageContaining("not a safetensors file");
+    assertThatThrownBy(() -> checkpoint.load(AUTO).loadImageTower())
+        .hasMessageContaining("not a safetensors file");
     Files.delete(weights);
-    assertThatThrownBy(() -> checkpoint.load(AUTO)).hasMessageContaining("no model.safetensors");
+    assertThatThrownBy(() -> checkpoint.load(AUTO).loadImageTower())
+        .hasMessageContaining("no model.safetensors");
   }
 
   @Test

@@ -2,6 +2,7 @@ package imgest.model.arch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** A model family at the size that a {@code config.json} gives it. */
 public interface Architecture {
@@ -10,6 +11,11 @@ public interface Architecture {
 
   /** Returns the tower that reads [b, 3, height, width] pixels. */
   Tower imageTower(Weights weights, int width, int height);
+
+  /** Returns the most tokens of a text, if the family has a text tower. */
+  default OptionalInt textContext() {
+    return OptionalInt.empty();
+  }
 
   /** Returns the text tower, if the family has one. */
   default Optional<TextTower> textTower(Weights weights) {

@@ -3,6 +3,7 @@ package imgest.model.arch;
 import com.fasterxml.jackson.databind.JsonNode;
 import imgest.model.arch.TensorOps.Mask;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** CLIP, in the layout of transformers' {@code CLIPModel}. */
 final class Clip implements Architecture {
@@ -41,6 +42,11 @@ final class Clip implements Architecture {
   }
 
   @Override
+  public OptionalInt textContext() {
+    return OptionalInt.of(section("text_config").path("max_position_embeddings").asInt(77));
+  }
+
+  @Override
   public Optional<TextTower> textTower(Weights weights) {
     JsonNode text = section("text_config");
     Dimensions size = TEXT.overriddenBy(text);
@@ -49,7 +55,7 @@ final class Clip implements Architecture {
             weights,
             size,
             text.path("vocab_size").asInt(49408),
-            text.path("max_position_embeddings").asInt(77),
+            textContext().orElseThrow(),
             Mask.CAUSAL,
             weights.linear("text_projection", dimension(), size.width())));
   }

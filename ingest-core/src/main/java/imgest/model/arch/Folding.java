@@ -1,8 +1,8 @@
 package imgest.model.arch;
 
 import imgest.model.arch.Linear.Feed;
+import imgest.row.Vectors;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -68,14 +68,13 @@ final class Folding {
    * columns of a reader so large that rounding the weights would drown the others.
    */
   private static boolean isUneven(Norm norm) {
-    float[] squares = norm.gain().toFloats();
-    double sum = 0;
-    for (int i = 0; i < squares.length; i++) {
-      squares[i] *= squares[i];
-      sum += squares[i];
+    float[] gain = norm.gain().toFloats();
+    double limit = Math.sqrt(Vectors.dot(gain, gain) / gain.length) / MOST_UNEVEN;
+    int small = 0;
+    for (float value : gain) {
+      small += Math.abs(value) < limit ? 1 : 0;
     }
-    Arrays.sort(squares);
-    return Math.sqrt(sum / squares.length / squares[squares.length / 2]) > MOST_UNEVEN;
+    return small > gain.length / 2;
   }
 
   private Linear kept(Linear layer, Feed feed) {

@@ -3,6 +3,7 @@ package imgest.model.arch;
 import com.fasterxml.jackson.databind.JsonNode;
 import imgest.model.arch.TensorOps.Mask;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** SigLIP, and the fixed-size SigLIP 2, which differs only in its weights and tokenizer. */
 final class Siglip implements Architecture {
@@ -50,6 +51,11 @@ final class Siglip implements Architecture {
   }
 
   @Override
+  public OptionalInt textContext() {
+    return OptionalInt.of(text.path("max_position_embeddings").asInt(64));
+  }
+
+  @Override
   public Optional<TextTower> textTower(Weights weights) {
     Dimensions size = DEFAULTS.overriddenBy(text);
     return Optional.of(
@@ -57,7 +63,7 @@ final class Siglip implements Architecture {
             weights,
             size,
             text.path("vocab_size").asInt(32000),
-            text.path("max_position_embeddings").asInt(64),
+            textContext().orElseThrow(),
             Mask.NONE,
             weights.linear("text_model.head", dimension(), size.width())));
   }

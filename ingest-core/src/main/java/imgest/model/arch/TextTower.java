@@ -50,10 +50,6 @@ public final class TextTower implements Tower {
     return (int) positions.shape()[1];
   }
 
-  public int contextLength() {
-    return (int) positions.shape()[0];
-  }
-
   /**
    * Returns the tower's input, [1, n, w]. The rows are read from the mapped file, so that no engine
    * has to hold the vocabulary, which is most of SigLIP 2's checkpoint.
@@ -79,6 +75,6 @@ public final class TextTower implements Tower {
 
   @Override
   public long tokens() {
-    return contextLength();
+    return positions.shape()[0];
   }
 }

@@ -60,8 +60,9 @@ final class Parameters implements AutoCloseable {
       long start = 0;
       for (Linear layer : layers) {
         int size = index.getInt();
+        // The pages are brought in now, while a first query is still waiting for its tokenizer.
         NativeBuffer encoded =
-            new NativeBuffer(file.map(FileChannel.MapMode.READ_ONLY, start, size));
+            new NativeBuffer(file.map(FileChannel.MapMode.READ_ONLY, start, size).load());
         parameters.products.put(layer, decode(space, layer, arithmetic, encoded, tokens));
         start += size;
       }
