@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from contenders import PEERS, TransformersPeer
 from image_files import list_images
 from imgest_cli import Imgest, add_imgest_option, add_model_options
 from reference_vectors import Reference, Vectors
@@ -22,33 +23,40 @@ WORST_FILES_SHOWN = 3
 class VectorPair:
     """The same inputs, in the same order, as each side embedded them."""
 
-    imgest: Vectors
+    tried: Vectors
     reference: Vectors
 
     def cosines(self) -> Vectors:
-        return np.asarray((self.imgest * self.reference).sum(axis=1), dtype=np.float32)
+        return np.asarray((self.tried * self.reference).sum(axis=1), dtype=np.float32)
 
 
 def main() -> None:
     args = parse_arguments()
     imgest = Imgest(args.imgest, args.model, args.imgest_args)
     reference = Reference(args.model, args.cache)
-    passed = [check_folder(folder.resolve(), imgest, reference) for folder in args.folders]
+    peer = PEERS[args.peer](args.model, [], args.folders[0]) if args.peer else None
+    passed = [check_folder(folder.resolve(), peer or imgest, reference) for folder in args.folders]
     raise SystemExit(0 if all(passed) else 1)
 
 
-def check_folder(folder: Path, imgest: Imgest, reference: Reference) -> bool:
+def check_folder(folder: Path, tried: Imgest | TransformersPeer, reference: Reference) -> bool:
     paths = list_images(folder)
     if not paths:
         raise SystemExit(f"No images in {folder}")
-    print(f"{folder.name}: {len(paths)} images, {imgest.model}", flush=True)
-    images = VectorPair(imgest_vectors(imgest, folder, paths), reference.image_vectors(folder))
-    passed = check_cosines([str(path.relative_to(folder)) for path in paths], images)
+    print(f"{folder.name}: {len(paths)} images, {tried.model}", flush=True)
+
+    own = imgest_vectors(tried, folder, paths) if isinstance(tried, Imgest) else tried.embed(folder)
+    images = VectorPair(own, reference.image_vectors(folder))
+    passed = check_cosines([str(path.relative_to(folder)) for path in paths], images, "image")
 
     task = read_task(folder)
     if task and reference.reads_text():
-        own_texts = unit_vectors(imgest.embed_texts(task.prompts))
-        texts = VectorPair(own_texts, reference.text_vectors(task.prompts))
+        expected = reference.text_vectors(task.prompts)
+        # A peer embeds only pictures, so it is scored with the reference's texts.
+        texts = VectorPair(expected, expected)
+        if isinstance(tried, Imgest):
+            texts = VectorPair(unit_vectors(tried.embed_texts(task.prompts)), expected)
+            passed &= check_cosines(task.prompts, texts, "text")
         passed &= check_accuracy(task, paths, images, texts)
     return passed
 
@@ -67,11 +75,11 @@ def unit_vectors(rows: list[list[float]]) -> Vectors:
     return vectors
 
 
-def check_cosines(names: list[str], images: VectorPair) -> bool:
-    cosines = images.cosines()
+def check_cosines(names: list[str], pair: VectorPair, kind: str) -> bool:
+    cosines = pair.cosines()
     passed = bool(cosines.mean() >= MIN_MEAN_COSINE and cosines.min() >= MIN_WORST_COSINE)
     print(
-        f"  image cosine: mean {cosines.mean():.5f}, worst {cosines.min():.5f}"
+        f"  {kind} cosine: mean {cosines.mean():.5f}, worst {cosines.min():.5f}"
         f" (needs {MIN_MEAN_COSINE} and {MIN_WORST_COSINE}): {verdict(passed)}"
     )
     for index in cosines.argsort()[:WORST_FILES_SHOWN]:
@@ -82,15 +90,13 @@ def check_cosines(names: list[str], images: VectorPair) -> bool:
 def check_accuracy(
     task: ZeroShotTask, paths: list[Path], images: VectorPair, texts: VectorPair
 ) -> bool:
-    own = task.top1_percent(paths, images.imgest, texts.imgest)
+    own = task.top1_percent(paths, images.tried, texts.tried)
     expected = task.top1_percent(paths, images.reference, texts.reference)
     passed = abs(own - expected) <= MAX_ACCURACY_GAP
     print(
-        f"  {len(task.prompts)}-way zero-shot top-1: imgest {own:.2f}%,"
+        f"  {len(task.prompts)}-way zero-shot top-1: {own:.2f}%,"
         f" transformers {expected:.2f}% (at most {MAX_ACCURACY_GAP} apart): {verdict(passed)}"
     )
-    cosines = texts.cosines()
-    print(f"  text cosine: worst {cosines.min():.5f}, for {task.prompts[cosines.argmin()]!r}")
     return passed
 
 
@@ -107,6 +113,7 @@ def parse_arguments() -> argparse.Namespace:
         default=Path(tempfile.gettempdir(), "imgest-reference-vectors"),
         help="where transformers' vectors are kept (default: %(default)s)",
     )
+    parser.add_argument("--peer", choices=PEERS, help="check this peer, and not imgest")
     add_model_options(parser)
     add_imgest_option(parser)
     return parser.parse_args()

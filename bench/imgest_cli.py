@@ -23,6 +23,15 @@ def add_imgest_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_release_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--release",
+        type=Path,
+        metavar="CHECKOUT",
+        help="a checkout of an earlier release, which is timed in turn with this one",
+    )
+
+
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",

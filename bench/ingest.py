@@ -13,7 +13,7 @@ from statistics import median
 from contenders import PEERS, Contender, ImgestContender
 from hardware import describe_hardware
 from image_files import list_images
-from imgest_cli import Imgest, add_imgest_option, add_model_options
+from imgest_cli import Imgest, add_imgest_option, add_model_options, add_release_option
 from markdown_table import markdown_table
 from process_meter import Measurement, measure
 from working_set import write_working_set
@@ -27,20 +27,20 @@ HEADER = [
     "Range",
     "Peak MiB",
     "imgest's lead",
-    "In fp32",
 ]
-OURS = ["imgest", "imgest fp32"]
 TRIAL_FILES = 78
 
 
 def main() -> None:
     args = parse_arguments()
-    fp32 = Imgest(args.imgest, args.model, [*args.imgest_args, "--precision", "fp32"])
     contenders: list[Contender] = [
         ImgestContender(Imgest(args.imgest, args.model, args.imgest_args)),
-        ImgestContender(fp32, "imgest fp32"),
-        *(PEERS[name](args.model, args.peer_args) for name in args.peer or PEERS),
+        *(PEERS[name](args.model, args.peer_args, args.folders[0]) for name in args.peer or PEERS),
     ]
+    if args.release:
+        contenders.append(
+            ImgestContender(Imgest([str(args.release / "imgest")], args.model), "the release")
+        )
     rows = []
     for folder in args.folders:
         rows += benchmark_folder(folder, contenders, args.runs, args.seconds)
@@ -109,10 +109,7 @@ def table_rows(
             f"{median(speeds[name]):.2f}",
             f"{min(speeds[name]):.2f}-{max(speeds[name]):.2f}",
             f"{median(run.peak_bytes for run in runs) / 2**20:.0f}",
-            *(
-                "" if name in OURS else f"{median(speeds[ours]) / median(speeds[name]):.2f}x"
-                for ours in OURS
-            ),
+            f"{median(speeds['imgest']) / median(speeds[name]):.2f}x",
         ]
         for name, runs in results.items()
     ]
@@ -138,6 +135,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     add_model_options(parser)
     add_imgest_option(parser)
+    add_release_option(parser)
     args = parser.parse_args()
     if args.runs < 1:
         parser.error("--runs must be at least 1")

@@ -10,7 +10,7 @@ from statistics import median
 
 from filled_store import fill_store
 from hardware import describe_hardware
-from imgest_cli import DEFAULT_MODEL, add_imgest_option, failure, output_of
+from imgest_cli import DEFAULT_MODEL, add_imgest_option, add_release_option, failure, output_of
 from markdown_table import markdown_table
 from onnx_export import text_export
 
@@ -51,6 +51,12 @@ def main() -> None:
         ],
         "transformers": [*peer, "transformers", DEFAULT_MODEL, str(vectors), QUERY],
     }
+    if args.release:
+        # Each release searches a store of its own making.
+        old_store = args.work / f"release-{args.rows}"
+        fill_store(old_store, DEFAULT_MODEL, args.rows, args.release)
+        launcher = str(args.release / "imgest")
+        commands["the release"] = [launcher, "search", QUERY, "--store", str(old_store)]
     # The first turn warms the caches, and is dropped.
     turns = [[first_result(c) for c in commands.values()] for _ in range(args.runs + 1)][1:]
     times = dict(zip(commands, zip(*turns, strict=True), strict=True))
@@ -73,6 +79,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rows", type=int, default=100_000, help="default: %(default)s")
     parser.add_argument("--runs", type=int, default=5, help="default: %(default)s")
     add_imgest_option(parser)
+    add_release_option(parser)
     return parser.parse_args()
 
 

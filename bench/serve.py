@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import quantiles
 from typing import Any
@@ -27,6 +28,20 @@ HEADER = ["Search", "Worker", "p50, ms", "p99, ms", "Searches/s", "Images/s"]
 
 # More than the worker can embed while the searches are timed.
 BACKLOG = 3000
+
+
+@dataclass(frozen=True)
+class Service:
+    """How the worker did under one load."""
+
+    median_ms: float
+    p99_ms: float
+    searches_a_second: float
+    images_a_second: float
+
+    def cells(self) -> list[str]:
+        times = [f"{self.median_ms:.0f}", f"{self.p99_ms:.0f}"]
+        return [*times, f"{self.searches_a_second:.1f}", f"{self.images_a_second:.1f}"]
 
 
 def ask(port: int, route: str) -> tuple[int, Any]:
@@ -67,7 +82,7 @@ def files_done(port: int) -> int:
     return int(ask(port, f"/api/runs/{run_id}")[1]["done"]) if run_id else 0
 
 
-def load(port: int, query: Callable[[], dict[str, str]], clients: int, seconds: float) -> list[str]:
+def load(port: int, query: Callable[[], dict[str, str]], clients: int, seconds: float) -> Service:
     """Each client asks again as soon as it has its answer."""
     done, start = files_done(port), time.perf_counter()
 
@@ -84,8 +99,8 @@ def load(port: int, query: Callable[[], dict[str, str]], clients: int, seconds: 
         times = list(itertools.chain.from_iterable(pool.map(client, range(clients))))
     elapsed = time.perf_counter() - start
     percentiles = quantiles(times, n=100, method="inclusive")
-    rates = [len(times) / elapsed, (files_done(port) - done) / elapsed]
-    return [f"{percentiles[49]:.0f}", f"{percentiles[98]:.0f}", *(f"{rate:.1f}" for rate in rates)]
+    embedded = files_done(port) - done
+    return Service(percentiles[49], percentiles[98], len(times) / elapsed, embedded / elapsed)
 
 
 def main() -> None:
@@ -112,7 +127,9 @@ def main() -> None:
                     (scratch / "backlog").rename(scratch / "watch" / "backlog")
                     wait_for(lambda: files_done(port) > 50)
                 for name, query in queries.items():
-                    rows.append([name, phase, *load(port, query, args.clients, args.seconds)])
+                    rows.append(
+                        [name, phase, *load(port, query, args.clients, args.seconds).cells()]
+                    )
             if not files_done(port):
                 raise SystemExit("The ingest ended before the searches did. Lower --seconds.")
     print(markdown_table(HEADER, rows))
