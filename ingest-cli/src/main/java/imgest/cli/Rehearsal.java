@@ -29,7 +29,7 @@ public final class Rehearsal {
               List.of("run", arguments[1], "--model", arguments[0], "--precision", "int8"),
               List.of("run", arguments[1], "--json"),
               List.of("search", "a cat", "--json"),
-              List.of("search", "a cat", "--precision", "int8"),
+              List.of("search", "a cat", "--engine", "onednn", "--precision", "int8"),
               List.of("status"),
               List.of("list"),
               List.of("models"))) {

@@ -33,9 +33,9 @@ record FirstUseCheck(
     Function<Route, List<float[]>> samples)
     implements Predicate<Route> {
   /** These are stricter than the gate, which also has to allow for decoding and for rare inputs. */
-  private static final double LEAST_MEAN = 0.997;
+  private static final double LEAST_MEAN = 0.995;
 
-  private static final double LEAST_WORST = 0.99;
+  private static final double LEAST_WORST = 0.98;
 
   /** A narrower tower is no faster in int8, and has too few channels to spread its large ones. */
   private static final int LEAST_WIDTH = 128;

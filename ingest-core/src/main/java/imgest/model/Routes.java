@@ -134,7 +134,7 @@ final class Routes {
 
   /** Says whether the gate was measured with these kernels. Others must pass the check first. */
   private boolean hasBeenRun(Route route) {
-    return List.of("onednn-avx2", "onnx-7bit").contains(kernelsOf(route));
+    return kernelsOf(route).equals("onednn-avx2");
   }
 
   private synchronized boolean loads(Engine engine) {

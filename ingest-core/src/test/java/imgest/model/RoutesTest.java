@@ -66,7 +66,7 @@ class RoutesTest {
           avx2,   AUTO,    INT8,      fp32,      '',           ONEDNN INT8,  ''
           avx2,   AUTO,    FP32,      fp32 int8, '',           ONNX FP32,    ''
           avx2,   AUTO,    BF16,      fp32,      '',           PYTORCH BF16, ''
-          avx2,   ONNX,    AUTO,      fp32 int8, '',           ONNX INT8,    ''
+          avx2,   ONNX,    AUTO,      fp32 int8, ONNX,         ONNX INT8,    ONNX
           avx2,   ONNX,    AUTO,      fp32 bf16, '',           ONNX FP32,    ONNX
           avx2,   ONEDNN,  AUTO,      fp32,      '',           ONEDNN FP32,  ONEDNN
           avx2,   PYTORCH, AUTO,      fp32 int8, '',           PYTORCH FP32, ''
@@ -102,8 +102,8 @@ class RoutesTest {
   void aLibraryThatDoesNotLoadCostsOneLine() {
     Routes routes = routes("broken", Engine.AUTO, Precision.AUTO);
 
-    assertThat(routes.forImages(CPU, GATED, route -> false))
-        .isEqualTo(routes.forTexts(GATED, route -> false))
+    assertThat(routes.forImages(CPU, GATED, route -> true))
+        .isEqualTo(routes.forTexts(GATED, route -> true))
         .isEqualTo(new Route(Engine.ONNX, Precision.INT8));
     assertThat(notices).singleElement().asString().contains("oneDNN", "too old", "ONNX Runtime");
   }
