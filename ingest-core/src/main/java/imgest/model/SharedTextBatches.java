@@ -16,6 +16,7 @@ import java.util.concurrent.CompletionException;
  */
 public final class SharedTextBatches extends ForwardingEncoder {
   private final Deque<Request> waiting = new ArrayDeque<>();
+  private final int mostRunning;
   private int running;
 
   private static final class Request {
@@ -27,8 +28,10 @@ public final class SharedTextBatches extends ForwardingEncoder {
     }
   }
 
-  public SharedTextBatches(Encoder encoder) {
+  /** Runs a batch for each core, or more if the encoder takes more, as a server may. */
+  public SharedTextBatches(Encoder encoder, int cores) {
     super(encoder);
+    this.mostRunning = Math.max(cores, encoder.concurrency());
   }
 
   @Override
@@ -50,7 +53,7 @@ public final class SharedTextBatches extends ForwardingEncoder {
   /** Waits until the request is answered, and then returns nothing, or until a batch can start. */
   private synchronized List<Request> next(Request own) {
     try {
-      while (!own.vector.isDone() && (running >= concurrency() || !waiting.contains(own))) {
+      while (!own.vector.isDone() && (running >= mostRunning || !waiting.contains(own))) {
         wait();
       }
     } catch (InterruptedException e) {
@@ -61,7 +64,7 @@ public final class SharedTextBatches extends ForwardingEncoder {
     List<Request> batch = new ArrayList<>();
     if (!own.vector.isDone()) {
       // What waits is shared out among the free cores.
-      int free = concurrency() - running;
+      int free = mostRunning - running;
       int size = Math.min(textBatchSize(), (waiting.size() + free - 1) / free);
       while (batch.size() < size) {
         batch.add(waiting.remove());

@@ -92,7 +92,10 @@ final class ModelSelector implements AutoCloseable {
     return model instanceof CutModel cut
         ? cut.cutting(load(cut.whole()))
         : encoders.computeIfAbsent(
-            model, whole -> new SharedTextBatches(whole.load(settings.encoder())));
+            model,
+            whole ->
+                new SharedTextBatches(
+                    whole.load(settings.encoder()), settings.encoder().threads()));
   }
 
   @Override

@@ -37,7 +37,8 @@ class SharedTextBatchesTest {
               mayFinish.acquireUninterruptibly();
               return batch.stream().map(text -> new float[] {Float.parseFloat(text)}).toList();
             }
-          });
+          },
+          1);
 
   /** Asks for each text on a thread of its own, once the one before it is waiting. */
   private List<FutureTask<float[]>> ask(String... texts) throws InterruptedException {
