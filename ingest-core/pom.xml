@@ -265,6 +265,14 @@
             </exclusion>
           </exclusions>
         </dependency>
+        <!-- That build of oneDNN is linked against OpenCL's loader, which most servers lack. -->
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>opencl</artifactId>
+          <version>3.0-${javacpp.version}</version>
+          <classifier>linux-x86_64</classifier>
+          <scope>runtime</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

@@ -77,7 +77,9 @@ record FirstUseCheck(
     if (cosines.getAverage() >= LEAST_MEAN && cosines.getMin() >= LEAST_WORST) {
       return PASSED + ": " + figures;
     }
-    listener.notice("It does not (%s), so it is not used".formatted(figures));
+    listener.notice(
+        "int8 on %s is not used for %s: it reaches only a %s"
+            .formatted(route.engineName(), subject, figures));
     return "failed: " + figures;
   }
 }

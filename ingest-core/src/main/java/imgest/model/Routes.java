@@ -26,6 +26,9 @@ final class Routes {
           new Route(Engine.PYTORCH, Precision.FP32),
           new Route(Engine.ONEDNN, Precision.FP32));
 
+  /** The kernels with which the gate was measured. Others must pass the check first. */
+  private static final String GATED_KERNELS = Engine.ONEDNN + "-" + Arithmetic.AVX2;
+
   private final EncoderSettings asked;
   private final Machine machine;
   private final Listener listener;
@@ -111,9 +114,7 @@ final class Routes {
           precision != Precision.AUTO
               || route.precision() == Precision.FP32
               || passedGate.contains(route.precision().toString());
-      if (route.precision() != Precision.INT8
-          ? borne
-          : loads(route.engine()) && ((borne && hasBeenRun(route)) || check.test(route))) {
+      if (isUsable(route, borne, check)) {
         return route;
       }
     }
@@ -132,9 +133,13 @@ final class Routes {
         };
   }
 
-  /** Says whether the gate was measured with these kernels. Others must pass the check first. */
-  private boolean hasBeenRun(Route route) {
-    return kernelsOf(route).equals("onednn-avx2");
+  /** Takes whether the user, or the gate, vouches for the route's precision with this model. */
+  private boolean isUsable(Route route, boolean borne, Predicate<Route> check) {
+    if (route.precision() != Precision.INT8) {
+      return borne;
+    }
+    return loads(route.engine())
+        && ((borne && kernelsOf(route).equals(GATED_KERNELS)) || check.test(route));
   }
 
   private synchronized boolean loads(Engine engine) {

@@ -27,7 +27,7 @@ final class Samples {
 
   private Samples() {}
 
-  /** Returns a blank picture, and scenes that range from a few flat shapes to dense texture. */
+  /** Returns a picture of one strong colour, and scenes from a few flat shapes to dense texture. */
   static List<Pixels> pictures(int width, int height) {
     return IntStream.range(0, PICTURES).mapToObj(number -> scene(number, width, height)).toList();
   }
@@ -41,6 +41,10 @@ final class Samples {
     Pixels picture = new Pixels(width, height, new byte[3 * width * height]);
     Arrays.fill(picture.rgb(), (byte) 255);
     int discs = (int) Math.pow(3, number) - 1;
+    // Without discs it is cyan, on which int8 can be far off where it is close on white.
+    for (int red = 0; discs == 0 && red < picture.rgb().length; red += 3) {
+      picture.rgb()[red] = 0;
+    }
     for (int disc = 0; disc < discs; disc++) {
       double radius = Math.min(width, height) * 0.4 / Math.sqrt(1 + disc * random.nextDouble());
       paintDisc(picture, radius, number % 2 == 0 ? 0 : 8, random);

@@ -197,7 +197,7 @@ class CompiledEngineTest {
     }
 
     assertThat(CompiledCache.RECIPE + " " + Sha256.hex(hashes.toString()).substring(0, 12))
-        .isEqualTo("2 d41c83c2a443");
+        .isEqualTo("3 d41c83c2a443");
   }
 
   /** Users' caches would otherwise go on serving weights in the old layout. */
@@ -207,6 +207,6 @@ class CompiledEngineTest {
     embedText(Engine.ONEDNN, Precision.INT8);
 
     String hash = Sha256.hex(Files.readAllBytes(cached(".weights").get(0)));
-    assertThat(CompiledCache.RECIPE + " " + hash.substring(0, 12)).isEqualTo("2 84e5bc405de2");
+    assertThat(CompiledCache.RECIPE + " " + hash.substring(0, 12)).isEqualTo("3 84e5bc405de2");
   }
 }

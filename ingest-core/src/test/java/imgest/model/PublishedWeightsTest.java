@@ -7,6 +7,9 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.Precision;
+import imgest.media.Framing;
+import imgest.media.Pixels;
+import imgest.row.Vectors;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,6 +47,7 @@ class PublishedWeightsTest {
       expected.assertImagesAgree(eager, 0.9999);
       expected.assertImagesAgree(auto, 0.99);
       assertThat(auto.device()).contains("int8");
+      assertThat(Vectors.cosine(flatColour(auto), flatColour(fp32))).isGreaterThan(0.97);
       if (!expected.json().get("texts").isEmpty()) {
         expected.assertTextsAgree(fp32, 0.9999);
         expected.assertTextsAgree(auto, 0.99);
@@ -54,5 +58,11 @@ class PublishedWeightsTest {
       }
       Assumptions.abort("The hub is out of reach: " + e.getMessage());
     }
+  }
+
+  private static float[] flatColour(Encoder encoder) {
+    Framing framing = encoder.framing(224, 224);
+    Pixels picture = Samples.pictures(framing.x().kept(), framing.y().kept()).get(0);
+    return encoder.embed(List.of(encoder.prepare(picture))).get(0);
   }
 }

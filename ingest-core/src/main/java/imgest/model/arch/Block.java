@@ -33,16 +33,19 @@ record Block(
   /**
    * Returns it with its norms and scales moved into the layers.
    *
+   * @param first whether it is the first of its stack. With LayerScale, that block's last layer
+   *     stays exact: rounded, it takes DINOv2's cosine on a picture of one strong colour down to
+   *     0.83.
    * @param oneToken whether it is for {@link #forwardToken}. A layer that sees one token is next to
    *     no work, and its errors would reach the vector unaveraged, so it stays exact.
    */
-  Block folded(Folding folding, boolean oneToken) {
+  Block folded(Folding folding, boolean first, boolean oneToken) {
     return new Block(
         attentionNorm.plain(),
         attention.folded(folding, attentionNorm, attentionScale, oneToken),
         null,
         mlpNorm.plain(),
-        mlp.folded(folding, mlpNorm, mlpScale, oneToken),
+        mlp.folded(folding, mlpNorm, mlpScale, oneToken, oneToken || (first && mlpScale != null)),
         null);
   }
 

@@ -18,13 +18,14 @@ record Mlp(Linear up, @Nullable Linear gate, Activation activation, Linear down)
         weights.linear(down, size.width(), size.mlpWidth()));
   }
 
-  /** Folds it into a block, between the norm and the stream. For one token it stays exact. */
-  Mlp folded(Folding folding, Norm norm, @Nullable Weight scale, boolean oneToken) {
-    Feed normed = oneToken ? Feed.EXACT : Feed.STANDARD;
+  /** Folds it into a block, between the norm and the stream. Each flag keeps one side exact. */
+  Mlp folded(
+      Folding folding, Norm norm, @Nullable Weight scale, boolean exactUp, boolean exactDown) {
+    Feed normed = exactUp ? Feed.EXACT : Feed.STANDARD;
     return new Mlp(
         folding.reader(norm, up, normed),
         gate == null ? null : folding.reader(norm, gate, normed),
         activation,
-        folding.writer(down, scale, oneToken ? Feed.EXACT : Feed.UNEVEN));
+        folding.writer(down, scale, exactDown ? Feed.EXACT : Feed.UNEVEN));
   }
 }

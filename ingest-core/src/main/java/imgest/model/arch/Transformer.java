@@ -34,7 +34,8 @@ record Transformer(@Nullable Linear entry, List<Block> blocks, Mask mask, Norm f
   private Transformer folded(Folding folding, @Nullable Linear newEntry, boolean oneToken) {
     List<Block> folded = new ArrayList<>();
     for (Block block : blocks) {
-      folded.add(block.folded(folding, oneToken && folded.size() == blocks.size() - 1));
+      folded.add(
+          block.folded(folding, folded.isEmpty(), oneToken && folded.size() == blocks.size() - 1));
     }
     return new Transformer(newEntry, folded, mask, finalNorm.plain());
   }

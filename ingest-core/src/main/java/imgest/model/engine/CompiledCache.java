@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CompiledCache {
   /** Rises whenever the same checkpoint would be compiled, or checked, differently. */
-  public static final int RECIPE = 2;
+  public static final int RECIPE = 3;
 
   static final String WEIGHTS = ".weights";
 
@@ -225,6 +225,8 @@ public final class CompiledCache {
         entry.weights(),
         out -> AtomicFiles.write(entry.index(), compiler.compile(out), Option.SYNC),
         Option.SYNC);
+    // Compiling has grown the heap by hundreds of megabytes, which a run would otherwise keep.
+    System.gc();
     AtomicFiles.write(checksumFile(entry.weights()), checksum(entry.weights()));
     AtomicFiles.write(checksumFile(entry.index()), checksum(entry.index()));
   }

@@ -20,26 +20,33 @@ import org.bytedeco.javacpp.Loader;
  * The functions of oneDNN's C API that imgest calls, without their prefix. Handles are numbers.
  *
  * <p>The library comes from JavaCPP's build, but is called through JNA. JavaCPP's own binding
- * cannot hold OpenMP to one thread, loads OpenCL, and takes a tenth of a second longer to start.
+ * cannot hold OpenMP to one thread, and takes a tenth of a second longer to start.
  */
 final class Dnnl {
   private static final String FOLDER = "/org/bytedeco/dnnl/linux-x86_64/";
+  private static final String OPENCL = "/org/bytedeco/opencl/linux-x86_64/libOpenCL.so.1";
 
   private Dnnl() {}
 
   /** Unpacks and links the library. */
   static void load() throws IOException {
-    // The library looks for OpenMP's beside itself.
-    File openMp = Loader.cacheResource(Dnnl.class, FOLDER + "libgomp.so.1");
-    File library = Loader.cacheResource(Dnnl.class, FOLDER + "libdnnl.so.3");
-    if (openMp == null || library == null) {
-      throw new IOException("this build of imgest does not have its library");
-    }
+    // The library looks for OpenMP's beside itself. It never calls OpenCL's, but needs it loaded.
+    unpacked(FOLDER + "libgomp.so.1");
+    System.load(unpacked(OPENCL).getPath());
+    File library = unpacked(FOLDER + "libdnnl.so.3");
     FunctionMapper names = (unused, method) -> nameInC(method.getName());
     Native.register(
         Dnnl.class,
         NativeLibrary.getInstance(
             library.getPath(), Map.of(Library.OPTION_FUNCTION_MAPPER, names)));
+  }
+
+  private static File unpacked(String resource) throws IOException {
+    File file = Loader.cacheResource(Dnnl.class, resource);
+    if (file == null) {
+      throw new IOException("this build of imgest does not have its library");
+    }
+    return file;
   }
 
   private static String nameInC(String name) {

@@ -1,6 +1,7 @@
 package imgest.model.engine.onednn;
 
 import imgest.api.ImgestException;
+import imgest.io.ForeignMessage;
 import imgest.model.engine.avx2.Panels;
 import java.io.IOException;
 import java.util.Optional;
@@ -37,7 +38,9 @@ public final class OneDnn {
       }
       return Optional.empty();
     } catch (IOException | RuntimeException | LinkageError e) {
-      return Optional.of(ImgestException.reason(ImgestException.rootOf(e)));
+      // JNA's message goes on to list each place that it tried, and the class path.
+      return Optional.of(
+          ForeignMessage.headline(ImgestException.reason(ImgestException.rootOf(e))));
     }
   }
 
