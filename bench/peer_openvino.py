@@ -22,12 +22,16 @@ def main() -> None:
     paths = list_images(args.folder)
     config = json.loads(args.export.with_name("preprocessor_config.json").read_text())
     settings = {"NUM_STREAMS": args.streams, "CACHE_DIR": str(args.export.with_name("compiled"))}
-    model = load_openvino().Core().compile_model(args.export, "CPU", settings)
+    openvino = load_openvino()
+    model = openvino.Core().compile_model(args.export, "CPU", settings)
+    # The requests and a first tensor are made here: a run that left them to its threads has hung.
+    idle = [model.create_infer_request() for _ in range(args.streams + 1)]
+    openvino.Tensor(np.zeros(1, np.float32)).data.copy()
     own = threading.local()
 
     def embed(start: int) -> npt.NDArray[np.float32]:
         if not hasattr(own, "request"):
-            own.request = model.create_infer_request()
+            own.request = idle.pop()
         batch = [prepare(path, config, draft=True) for path in paths[start : start + BATCH_SIZE]]
         # The model is compiled for full batches, so the last one is filled up.
         pixels = np.stack(batch + batch[:1] * (BATCH_SIZE - len(batch)))
