@@ -97,7 +97,7 @@ class ArchitectureTest {
     "ai.djl.., imgest.model..",
     "ai.djl.ndarray.., imgest.model.engine",
     "org.apache.lucene.., imgest.store.lucene..",
-    "java.sql.., imgest.[store.doris|transfer]..",
+    "java.sql.., imgest.[store.doris|source.table]..",
     "software.amazon.., imgest.source.s3",
     "org.bytedeco.., imgest.[media.picture|model.engine.onednn]",
     "com.sun.jna.., imgest.model.engine.[onednn|avx2]",

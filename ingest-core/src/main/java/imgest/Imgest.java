@@ -49,6 +49,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A store and a model: ingests folders, searches, and exports. The store is opened, and the model
@@ -103,7 +104,7 @@ public final class Imgest implements AutoCloseable {
     return ingest(folders.stream().map(Location::of).toList(), options);
   }
 
-  /** The same, for prefixes of buckets too. */
+  /** The same, for prefixes of buckets and for URLs too. */
   public RunReport ingest(List<Location> roots, RunOptions options) {
     return wording.during(() -> ingester().run(roots, options));
   }
@@ -197,7 +198,7 @@ public final class Imgest implements AutoCloseable {
 
   /** Lists every row, in the order of the stored paths. */
   public Cursor<StoredImage> list() {
-    return wording.during(() -> storedRows().list(null));
+    return list(null, null);
   }
 
   /** Lists the rows of the files under a folder, which need not exist any more. */
@@ -206,22 +207,41 @@ public final class Imgest implements AutoCloseable {
   }
 
   public Cursor<StoredImage> list(Location folder) {
-    return wording.during(() -> storedRows().list(folder));
+    return list(folder, null);
+  }
+
+  /**
+   * The same for the rows that pass a condition, as {@link SearchOptions#where} takes it. Either
+   * may be null.
+   */
+  public Cursor<StoredImage> list(@Nullable Location folder, @Nullable String where) {
+    return wording.during(() -> storedRows().list(folder, where));
   }
 
   /** Reads every row with its vector, in the order of the stored keys. */
   public Cursor<StoredRow> rows() {
-    return wording.during(() -> storedRows().read(null));
+    return rows(null, null);
   }
 
   /** The same for the rows under a folder. */
   public Cursor<StoredRow> rows(Location folder) {
-    return wording.during(() -> storedRows().read(folder));
+    return rows(folder, null);
+  }
+
+  /** The same for the rows that pass a condition. Either may be null. */
+  public Cursor<StoredRow> rows(@Nullable Location folder, @Nullable String where) {
+    return wording.during(() -> storedRows().read(folder, where));
   }
 
   /** Returns the groups of images with the same bytes, or joined by cosines of at least this. */
   public List<DuplicateGroup> duplicates(double minScore) {
-    return Duplicates.find(store.get(), SearchOptions.requireCosine(minScore), settings.listener())
+    return duplicates(minScore, null);
+  }
+
+  /** The same among the rows that pass a condition. */
+  public List<DuplicateGroup> duplicates(double minScore, @Nullable String where) {
+    return Duplicates.find(
+            storedRows().where(where), SearchOptions.requireCosine(minScore), settings.listener())
         .stream()
         .map(
             group ->
@@ -276,9 +296,14 @@ public final class Imgest implements AutoCloseable {
   }
 
   public ExportReport export(Location place, boolean overwrite) {
+    return export(place, overwrite, null);
+  }
+
+  /** The same for the rows that pass a condition. */
+  public ExportReport export(Location place, boolean overwrite, @Nullable String where) {
     ExportTarget target =
         ExportTarget.of(place, ExportTarget.IfExists.replacing(overwrite), storage);
-    RowReader reader = store.get();
+    RowReader reader = storedRows().where(where);
     try (Export export = target.open(reader.info().dimension(), reader.schema());
         Cursor<Row> rows = reader.scan(KeyRange.ALL, RowReader.Detail.VECTOR)) {
       rows.forEach(export::write);
@@ -292,7 +317,9 @@ public final class Imgest implements AutoCloseable {
    * progress, in rows.
    */
   public TransferReport copyTo(Imgest target, TransferOptions options) {
-    return wording.during(() -> target.asTarget().copy(store.get(), settings, model, options));
+    return wording.during(
+        () ->
+            target.asTarget().copy(storedRows().where(options.where()), settings, model, options));
   }
 
   /**

@@ -16,6 +16,7 @@ import imgest.model.DeviceChoice;
 import imgest.settings.Configuration;
 import imgest.source.Storage;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -134,6 +135,26 @@ public final class ImgestBuilder {
     change.accept(options);
     settings = options.settings();
     return this;
+  }
+
+  /** Lets URLs lead to loopback, private and link-local addresses. */
+  public ImgestBuilder allowPrivateUrls(boolean value) {
+    return set(Setting.ALLOW_PRIVATE_URLS, value);
+  }
+
+  /** How many requests one web server gets at once. Default: 8. */
+  public ImgestBuilder urlConnections(int value) {
+    return set(Setting.URL_CONNECTIONS, value);
+  }
+
+  /** How long a web server may be silent. Default: 20 seconds. */
+  public ImgestBuilder urlTimeout(Duration value) {
+    return set(Setting.URL_TIMEOUT, value);
+  }
+
+  /** How often a URL is tried again after a passing fault. Default: 3. */
+  public ImgestBuilder urlRetries(int value) {
+    return set(Setting.URL_RETRIES, value);
   }
 
   public ImgestBuilder listener(Listener value) {

@@ -30,7 +30,7 @@ public record JobParameters(Settings settings, String weights) {
   public static JobParameters read(
       UnaryOperator<String> parameters, Map<String, String> environment) {
     List<Setting<?>> known =
-        Setting.in(Group.STORE, Group.COLUMNS, Group.S3, Group.MODEL, Group.LIMITS);
+        Setting.in(Group.STORE, Group.COLUMNS, Group.S3, Group.WEB, Group.MODEL, Group.LIMITS);
     Settings settings =
         Settings.NONE
             .completed(known, setting -> parameters.apply(NAMES.name(setting)))
@@ -45,7 +45,8 @@ public record JobParameters(Settings settings, String weights) {
       throw ImgestException.invalid(
           "Cannot use that %s. Write a URL without a login.", Setting.S3_ENDPOINT);
     }
-    List<Setting<?>> sent = new ArrayList<>(Setting.in(Group.MODEL, Group.S3, Group.LIMITS));
+    List<Setting<?>> sent =
+        new ArrayList<>(Setting.in(Group.MODEL, Group.S3, Group.WEB, Group.LIMITS));
     sent.add(Setting.PATH_MAP);
     Map<String, String> all = new HashMap<>(Map.of(WEIGHTS, weights));
     sent.forEach(setting -> all.put(NAMES.name(setting), settings.text(setting).orElse("")));

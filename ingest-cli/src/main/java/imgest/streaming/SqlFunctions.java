@@ -266,12 +266,16 @@ public final class SqlFunctions implements ImageFunctions {
    * row.
    */
   private void fail(String path, ImgestException error, Consumer<String> outcomes) {
-    if (!Set.of(ErrorCode.BAD_IMAGE, ErrorCode.IMAGE_TOO_LARGE, ErrorCode.SOURCE_UNAVAILABLE)
+    if (!Set.of(
+            ErrorCode.SOURCE_REFUSED,
+            ErrorCode.BAD_IMAGE,
+            ErrorCode.IMAGE_TOO_LARGE,
+            ErrorCode.SOURCE_UNAVAILABLE)
         .contains(error.code())) {
       last.remove();
       throw error;
     }
-    settings.listener().failed(path, error.getMessage());
+    settings.listener().failed(Location.OnWeb.shown(path), error.getMessage());
     outcomes.accept(FAILED);
   }
 

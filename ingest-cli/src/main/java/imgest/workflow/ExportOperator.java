@@ -7,16 +7,20 @@ import imgest.Imgest;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
+import imgest.dataset.StoredRows;
 import imgest.export.Export;
 import imgest.export.ExportTarget;
 import imgest.export.ReportFile;
+import imgest.row.Row;
 import imgest.row.Schema;
+import imgest.source.FileKinds;
 import imgest.source.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,32 +71,45 @@ final class ExportOperator implements Operator {
         Export export =
             open(
                 target(arguments, host, storage, report.path("run_id").asText()), imgest, report)) {
-      List<String> batch = new ArrayList<>();
-      Runnable copy =
-          () -> {
+      Consumer<Row> write =
+          row -> {
             if (host.isStopping()) {
               throw new ImgestException(
                   ErrorCode.INTERRUPTED, "The export was stopped. Run it again.");
             }
-            if (!batch.isEmpty()) {
-              imgest.storedRows().ofItems(batch).forEach(export::write);
-            }
-            batch.clear();
+            export.write(row);
           };
-      ingested.forEachPath(
-          path -> {
-            batch.add(path);
-            if (batch.size() == BATCH) {
-              copy.run();
-            }
-          });
-      copy.run();
+      if (report.path("scanned").asLong() > 0) {
+        copy(ingested, imgest.storedRows(), write);
+      }
       export.attachReport(ReportFile.text(report));
       String path = export.commit().toString();
       Map<String, Object> fields = Map.of("export", path, "rows", export.rows());
       Manifest.write(output, NAME, fields, lines -> {});
       return new Result(fields, "exported %s rows to %s".formatted(export.rows(), path));
     }
+  }
+
+  private static void copy(Manifest ingested, StoredRows rows, Consumer<Row> write) {
+    Optional<String> table = ingested.optionalText("table");
+    if (table.isPresent()) {
+      rows.forEachOfTable(table.get(), write);
+      return;
+    }
+    List<String> batch = new ArrayList<>();
+    ingested.forEachPath(
+        path -> {
+          if (FileKinds.isArchive(path)) {
+            rows.forEachOfArchive(path, write);
+          } else {
+            batch.add(path);
+          }
+          if (batch.size() == BATCH) {
+            rows.ofItems(batch).forEach(write);
+            batch.clear();
+          }
+        });
+    rows.ofItems(batch).forEach(write);
   }
 
   /** An ingest of nothing makes no store, and the next step of a job still expects an export. */

@@ -14,7 +14,9 @@ import imgest.api.settings.Setting;
 import imgest.api.settings.Settings;
 import imgest.api.settings.Wording;
 import imgest.catalog.Catalogs;
+import imgest.source.FileKinds;
 import imgest.source.Locations;
+import imgest.source.table.TableFiles;
 import imgest.state.RunRecorder;
 import imgest.store.doris.DorisAddress;
 import java.nio.file.Path;
@@ -41,7 +43,12 @@ final class IngestOperator implements Operator {
           Setting.THREADS,
           Setting.BATCH_SIZE,
           Setting.DIM,
-          Setting.MAX_FAILED);
+          Setting.MAX_FAILED,
+          Setting.REVALIDATE,
+          Setting.ALLOW_PRIVATE_URLS,
+          Setting.URL_CONNECTIONS,
+          Setting.URL_TIMEOUT,
+          Setting.URL_RETRIES);
 
   @Override
   public String name() {
@@ -93,8 +100,11 @@ final class IngestOperator implements Operator {
     String root = listing.field("data_path").asText();
     List<Location> files = new ArrayList<>();
     listing.forEachPath(path -> files.add(Locations.of(path)));
+    Settings inputs =
+        Settings.NONE.completed(
+            LoaderOperator.SETTINGS, setting -> listing.optionalText(setting.field()).orElse(""));
     RunOptions options =
-        new RunOptions(Settings.NONE.withText(Setting.MAX_FAILED, "0").with(settings(arguments)))
+        new RunOptions(inputs.withText(Setting.MAX_FAILED, "0").with(settings(arguments)))
             .origin(new RunOrigin(ORIGIN, arguments.ofWorkflow()).with(Map.of("data_path", root)))
             .stopWhen(host::isStopping);
     try (Imgest imgest = open(arguments, host)) {
@@ -103,8 +113,9 @@ final class IngestOperator implements Operator {
       RunOptions scan = options.copy();
       listing.optionalText("include").ifPresent(scan::include);
       listing.optionalText("exclude").ifPresent(scan::exclude);
+      boolean table = TableFiles.areTables(List.of(Locations.of(root)), options);
       RunReport report =
-          files.isEmpty()
+          files.isEmpty() || table || FileKinds.isArchive(root)
               ? imgest.ingest(List.of(Locations.of(root)), scan)
               : imgest.ingest(List.of(), options.listed(files));
       host.ingested(report);
@@ -119,7 +130,9 @@ final class IngestOperator implements Operator {
       Manifest.write(
           output,
           NAME,
-          Map.of("store", store, "report", summary),
+          table
+              ? Map.of("store", store, "report", summary, "table", root)
+              : Map.of("store", store, "report", summary),
           lines -> listing.forEachPath(path -> lines.accept(Map.of("path", path))));
       long written = report.count(Count.ROWS);
       return new Result(

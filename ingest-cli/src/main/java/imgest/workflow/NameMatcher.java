@@ -1,11 +1,9 @@
 package imgest.workflow;
 
 import imgest.api.ImgestException;
+import imgest.io.NearestName;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.Locale;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Matches a typed name with the valid ones. Letter case and - for _ make no difference. */
 final class NameMatcher {
@@ -28,15 +26,9 @@ final class NameMatcher {
           "A workflow holds no password. Set DORIS_PASSWORD, or use a catalog.");
     }
     String shown = name.substring(0, Math.min(name.length(), LONGEST_SHOWN));
-    LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
-    String nearest =
-        Collections.min(
-            valid,
-            Comparator.comparing(
-                    (String other) -> !other.startsWith(shown) && !shown.startsWith(other))
-                .thenComparing(other -> distance.apply(shown, other)));
+
     throw ImgestException.invalid(
         "There is no %s \"%s\". Did you mean %s? The valid names are %s."
-            .formatted(what, shown, nearest, String.join(", ", valid)));
+            .formatted(what, shown, NearestName.to(shown, valid), String.join(", ", valid)));
   }
 }

@@ -25,6 +25,7 @@ paths:
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/min_score"
         - $ref: "#/components/parameters/exact"
+        - $ref: "#/components/parameters/where"
       responses:
         "200": {$ref: "#/components/responses/Hits"}
         default: {$ref: "#/components/responses/Error"}
@@ -38,6 +39,7 @@ paths:
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/min_score"
         - $ref: "#/components/parameters/exact"
+        - $ref: "#/components/parameters/where"
       requestBody:
         required: true
         content:
@@ -55,6 +57,7 @@ paths:
                 until: {type: string}
                 min_score: {type: number, minimum: -1, maximum: 1}
                 exact: {type: boolean}
+                where: {type: string}
           application/octet-stream: {schema: {$ref: "#/components/schemas/File"}}
           multipart/form-data: {schema: {$ref: "#/components/schemas/Form"}}
       responses:
@@ -94,6 +97,7 @@ paths:
       summary: Lists a page of rows, in the order of their stored paths.
       parameters:
         - {name: after, in: query, description: The "next" of the page before., schema: {type: string}}
+        - $ref: "#/components/parameters/where"
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
         - name: values
           in: query
@@ -146,6 +150,7 @@ paths:
       parameters:
         - {name: min_score, in: query, schema: {type: number, minimum: -1, maximum: 1, default: 0.93}}
         - {name: refresh, in: query, schema: {type: boolean, default: false}}
+        - $ref: "#/components/parameters/where"
         - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 20}}
       responses:
@@ -296,6 +301,7 @@ components:
     until: {name: until, in: query, description: Only pictures taken up to its end., schema: {type: string}}
     min_score: {name: min_score, in: query, schema: {type: number, minimum: -1, maximum: 1}}
     exact: {name: exact, in: query, description: Compare with every row. Slower but misses nothing., schema: {type: boolean, default: false}}
+    where: {name: where, in: query, description: "Only rows that pass, as in price < 100 AND category = 'pets'.", schema: {type: string}}
   responses:
     Ok:
       description: It passes.
@@ -354,7 +360,8 @@ components:
         image_format: {type: [string, "null"]}
         captured_at: {type: [string, "null"]}
         embedding_model: {type: [string, "null"]}
-        key: {type: string, description: "The row's own key, if it is one of several parts of the item at path."}
+        key: {type: string, description: "The row's own key, if that is not its path."}
+        id: {type: string, description: "Its id, if it came from a table that has them."}
         columns: {type: object, description: "Its values in other columns, if it has any."}
     Run:
       type: object
@@ -375,6 +382,7 @@ components:
         embedded: {type: integer}
         reused: {type: integer}
         rows: {type: integer, description: "Rows written. Older records lack it."}
+        updated: {type: integer}
         unchanged: {type: integer}
         skipped: {type: integer}
         failed: {type: integer}

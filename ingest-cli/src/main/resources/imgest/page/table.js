@@ -10,16 +10,22 @@ export async function tableView(query, signal) {
   const heading = element("h1", {}, t("preview"));
   if (page.rows.length === 0) return [heading, state(t("noRows"))];
   // A table of two columns has no others to show.
-  const others = Object.keys(page.rows[0]).filter(
-    (name) => name !== "path" && name !== "embedding_start" && page.rows.some((row) => row[name] != null),
-  );
+  const valuesOf = ({ path, key, id, embedding_start, columns, ...standard }) => ({
+    ...(id != null && { path }),
+    ...columns,
+    ...standard,
+  });
+  const first = page.rows.map(valuesOf);
+  const others = [...new Set(first.flatMap(Object.keys))].filter((name) => first.some((row) => row[name] != null));
   const line = (row) =>
     element(
       "tr",
       {},
-      [row.path, vectorStart(row.embedding_start), ...others.map((name) => row[name] ?? "NULL")].map((value) =>
-        element("td", {}, String(value)),
-      ),
+      [
+        row.key ?? row.path,
+        vectorStart(row.embedding_start),
+        ...others.map((name) => valuesOf(row)[name] ?? "NULL"),
+      ].map((value) => element("td", {}, String(value))),
     );
   const head = ["images", "embedding", ...others].map((name) => element("th", { scope: "col" }, name));
   const body = element("tbody", {}, page.rows.map(line));

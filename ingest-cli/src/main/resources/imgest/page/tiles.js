@@ -58,20 +58,20 @@ export function fileName(path) {
   return path.split(path.includes("/") ? "/" : "\\").pop();
 }
 
-export function tile({ path, score }) {
-  const frame = picture(path, 400);
+export function tile({ path, score, id }) {
+  const frame = picture(id ?? path, 400);
   nearby.observe(frame);
   return element(
     "li",
     {},
     element(
       "button",
-      { type: "button", className: "tile", title: path, onclick: () => showDetail(path, score) },
+      { type: "button", className: "tile", title: path, onclick: () => showDetail(id ?? path, score) },
       frame,
       element(
         "span",
         { className: "caption" },
-        element("span", { className: "name" }, fileName(path)),
+        element("span", { className: "name" }, id ?? fileName(path)),
         score != null && element("span", { className: "quiet" }, score.toFixed(3)),
       ),
     ),
@@ -120,7 +120,8 @@ async function showDetail(path, score) {
     const row = await get("row", { path });
     known.replaceWith(
       facts([
-        [t("path"), path],
+        [t("path"), row.path],
+        ...Object.entries(row.columns ?? {}).map(([name, value]) => [name, String(value)]),
         [t("cosine"), score?.toFixed(4)],
         [t("pixels"), row.image_width && `${row.image_width} × ${row.image_height}`],
         [t("format"), row.image_format],

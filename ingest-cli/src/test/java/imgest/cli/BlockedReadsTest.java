@@ -1,5 +1,7 @@
 package imgest.cli;
 
+import imgest.source.Opener;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import imgest.Imgest;
@@ -82,7 +84,7 @@ class BlockedReadsTest extends CliTestBase {
                 PathMap.NONE,
                 new Storage(new S3Options(), environment))) {
           @Override
-          public byte[] read(String path, long maxBytes) {
+          public Opener opener(String path) {
             try {
               if (path.equals(file.toString())) {
                 Files.delete(file);
@@ -91,7 +93,7 @@ class BlockedReadsTest extends CliTestBase {
             } catch (IOException e) {
               throw new UncheckedIOException(e);
             }
-            return super.read(path, maxBytes);
+            return super.opener(path);
           }
         };
     try (ShardWriter ingestion = imgest.ingester().begin(options, Schema.NONE)) {

@@ -64,6 +64,38 @@ class BucketsTest extends DorisTestBase {
   }
 
   @Test
+  void tablesAndArchivesAreReadWhereTheyLie() throws Exception {
+    Containers.tar(
+        images.resolve("shards/0.tar"), "a.png", images.resolve("house.png"), "a.txt", "a house");
+    Containers.parquet(
+        images.resolve("parts/0.parquet"),
+        "SELECT parse_filename(filename) AS name, {bytes: content, path: 'x'} AS image, size FROM"
+            + " read_blob('"
+            + images
+            + "/red-*')",
+        "");
+    Files.writeString(
+        images.resolve("outdoors/t.csv"), "name,image\nA,../chessboard.png\nB,none.png\n");
+    upload();
+    Object[] columns = {"--image-column", "image", "--id-column", "name"};
+
+    ingestFrom(root + "/parts", columns).exits(0).counts("scanned=2 embedded=2");
+    ingestFrom(root + "/outdoors/t.csv", columns).exits(3).counts("scanned=2 embedded=1 failed=1");
+    ingestFrom(root + "/outdoors/t.csv", columns)
+        .exits(0)
+        .counts("scanned=2 unchanged=1 known_failed=1");
+    ingestFrom(root + "/shards/0.tar").exits(0).counts("scanned=1 embedded=1");
+    ingestFrom(root + "/shards", "--media", "archives", "--prune")
+        .exits(0)
+        .counts("scanned=1 unchanged=1");
+    fromBucket("--prune").exits(0).counts("scanned=12 embedded=8 reused=4 skipped=3");
+
+    assertThat(columns())
+        .containsKeys("A", "red-circle.png")
+        .containsEntry(root + "/shards/0.tar/a.png", "{txt=\"a house\"}");
+  }
+
+  @Test
   void changesFiltersListsAndPruningWorkAsOnAFolder() throws Exception {
     upload();
     fromBucket("--exclude", "outdoors").exits(0).counts("scanned=8 embedded=8 skipped=4");

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -75,13 +76,14 @@ abstract class CliTestBase {
                       "scanned",
                       "embedded",
                       "reused",
+                      "updated",
                       "unchanged",
                       "skipped",
                       "failed",
                       "known_failed",
                       "missing",
                       "deleted")
-                  .filter(name -> summary.get(name).asLong() != 0)
+                  .filter(name -> summary.path(name).asLong() != 0)
                   .map(name -> name + "=" + summary.get(name))
                   .collect(Collectors.joining(" ")))
           .isEqualTo(expected);
@@ -179,5 +181,30 @@ abstract class CliTestBase {
 
   static float[] vector(JsonNode line) {
     return new ObjectMapper().convertValue(line.get("embedding"), float[].class);
+  }
+
+  /** Runs over one input, with --json and the tiny model. */
+  Result ingestFrom(Object source, Object... options) {
+    return imgest(
+        Stream.concat(Stream.of("run", source, "--json", "--model", TEXT_MODEL), Stream.of(options))
+            .toArray());
+  }
+
+  /** Returns the user's columns of each row as JSON with sorted names, by the row's key. */
+  Map<String, String> columns(Object... options) {
+    Map<String, String> rows = new TreeMap<>();
+    for (JsonNode row :
+        imgest(Stream.concat(Stream.of("list", "--json"), Stream.of(options)).toArray())
+            .exits(0)
+            .json("row")) {
+      Map<String, JsonNode> values = new TreeMap<>();
+      row.path("columns")
+          .properties()
+          .forEach(field -> values.put(field.getKey(), field.getValue()));
+      rows.put(
+          row.path(row.has("key") ? "key" : "path").asText().replace(home + "/", ""),
+          values.toString());
+    }
+    return rows;
   }
 }

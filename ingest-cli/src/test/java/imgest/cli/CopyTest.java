@@ -193,7 +193,7 @@ class CopyTest extends DorisTestBase {
   void aForeignTableIsCheckedAndScaledAndLosesNoColumnInSilence() throws IOException {
     start(ServerKind.APACHE);
     createTable(
-        "images varchar(200) NOT NULL, embedding array<float> NOT NULL, price decimal(9,2)",
+        "images varchar(200) NOT NULL, embedding array<float> NOT NULL, price decimal(20,12)",
         keyed("UNIQUE", "images"));
     Path to = home.resolve("to");
     assertThat(counts(copyRows(store, to).exits(0))).isEmpty();

@@ -27,7 +27,7 @@ class DorisUsersColumnsTest extends DorisTestBase {
     start(ServerKind.APACHE);
     createTable(
         "images VARCHAR(900) NOT NULL, embedding ARRAY<FLOAT> NOT NULL, sku VARCHAR(9) NULL, price"
-            + " DECIMAL(9,2) NULL, shop VARCHAR(9) DEFAULT 'main', "
+            + " DECIMAL(20,12) NULL, shop VARCHAR(9) DEFAULT 'main', "
             + moreColumns
             + index("embedding", "inner_product", 64),
         keyed("UNIQUE", "images"));

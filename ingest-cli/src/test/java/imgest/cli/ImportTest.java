@@ -59,12 +59,13 @@ class ImportTest extends DorisTestBase {
     createTable(
         "path varchar(99) NOT NULL, embedding array<float> NOT NULL, sku varchar(9)",
         keyed("UNIQUE", "path"));
-    Path file = Files.writeString(home.resolve("a.jsonl"), line("a", 32) + line("b", 31));
+    Path file = Files.writeString(home.resolve("a.jsonl"), line("a", 32));
     environment.put("IMGEST_TRUST_MODEL", "1");
     importRows(file, store, "--key-column=id", "--vector-column=vec")
         .exits(1)
         .says("--target-key-column");
     environment.put("IMGEST_KEY_COLUMN", "path");
+ Files.writeString(file, line("a", 32) + line("b", 31));
     importRows(file, store, "--key-column=id", "--vector-column=vec").exits(2).says("row 2 of");
     assertThat(rows()).isEmpty();
 

@@ -49,7 +49,7 @@ class UsageTest extends CliTestBase {
           run | Name a folder
           serch cat | search
           run . --stor x | --store
-          run . --engine pytorch --precision int8 | only onnx
+          run . --engine pytorch --precision int8 | only onednn and onnx
           run . --engine onnx --precision bf16 | only pytorch
           run . --dim 0 | 1 to 32768
           run . --shard 4/4 | 0/4 to 3/4

@@ -2,6 +2,7 @@ package imgest.streaming;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import imgest.Imgest;
 import imgest.api.Listener;
 import imgest.api.Shard;
@@ -11,6 +12,7 @@ import imgest.state.RunState;
 import imgest.state.StateFolder;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -125,5 +127,35 @@ class SqlFunctionsTest {
         .satisfiesExactly(
             reason -> assertThat(reason).contains("max-megapixels"),
             reason -> assertThat(reason).contains("max-file-mb"));
+  }
+
+  @Test
+  void aUrlIsFetchedIfItsAddressIsAllowed() throws IOException {
+    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server.createContext(
+        "/house",
+        exchange -> {
+          exchange.sendResponseHeaders(200, Files.size(HOUSE));
+          Files.copy(HOUSE, exchange.getResponseBody());
+          exchange.close();
+        });
+    server.start();
+    try {
+      String root = "http://127.0.0.1:" + server.getAddress().getPort();
+      SqlFunctions allowed =
+          functions(Map.of("imgest.allow-private-urls", "true"), CrashGuard.NONE);
+
+      assertThat(allowed.embedImage(root + "/house", outcome -> {}))
+          .isEqualTo(embed(allowed, HOUSE));
+      assertThat(allowed.embedImage(root + "/none", outcome -> {})).isNull();
+      assertThat(functions(Map.of(), CrashGuard.NONE).embedImage(root + "/house", outcome -> {}))
+          .isNull();
+      assertThat(failures)
+          .satisfiesExactly(
+              missing -> assertThat(missing).contains("404"),
+              refused -> assertThat(refused).contains("loopback"));
+    } finally {
+      server.stop(0);
+    }
   }
 }

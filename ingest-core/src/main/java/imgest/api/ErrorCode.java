@@ -8,6 +8,10 @@ public enum ErrorCode {
   SOURCE_UNAVAILABLE,
   /** The service that holds the files does not answer, so that no file can be read. */
   SOURCE_LOST,
+  /** A web server says that it has no such file, or will not give it. */
+  SOURCE_REFUSED,
+  /** A web server does not answer, or is overloaded. Other servers may be fine. */
+  HOST_UNAVAILABLE,
   /** A file was read, but is not a picture that imgest can decode. */
   BAD_IMAGE,
   /** A picture is over the limit on pixels, or needs more memory than this process has. */

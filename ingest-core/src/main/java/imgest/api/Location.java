@@ -6,14 +6,17 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A file or folder, on this machine or in a bucket of an S3 service. */
+/** A file or folder, on this machine, in a bucket of an S3 service, or on a web server. */
 public sealed interface Location {
   static Location of(Path path) {
     return new Local(path);
   }
 
-  /** Reads {@code s3://bucket/key}, or else a path. */
+  /** Reads {@code s3://bucket/key} or an http(s) URL, or else a path. */
   static Location parse(String text) {
+    if (OnWeb.isAddress(text)) {
+      return new OnWeb(text);
+    }
     return InBucket.isAddress(text) ? InBucket.parse(text) : of(Path.of(text));
   }
 
@@ -30,6 +33,38 @@ public sealed interface Location {
     @Override
     public String toString() {
       return path.toString();
+    }
+  }
+
+  /** A file that an http or https URL names. */
+  record OnWeb(String url) implements Location {
+    private static final Pattern LOGIN = Pattern.compile("(?<=://)[^/]*@");
+
+    @Internal
+    public static boolean isAddress(String text) {
+      return text.regionMatches(true, 0, "http://", 0, "http://".length())
+          || text.regionMatches(true, 0, "https://", 0, "https://".length());
+    }
+
+    /**
+     * Returns a URL without its login and query, which may be secret, and any other text as it is.
+     */
+    @Internal
+    public static String shown(String text) {
+      return isAddress(text)
+          ? LOGIN.matcher(text.replaceFirst("(?s)[?#].*", "?...")).replaceFirst("")
+          : text;
+    }
+
+    @Override
+    public OnWeb resolve(String name) {
+      return new OnWeb(url + (url.endsWith("/") ? "" : "/") + name);
+    }
+
+    /** Leaves out the login and the query. */
+    @Override
+    public String toString() {
+      return shown(url);
     }
   }
 

@@ -3,6 +3,7 @@ package imgest.api;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Settings;
 import imgest.api.settings.Wording;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -137,6 +138,51 @@ public final class RunOptions implements Cloneable {
 
   public Optional<List<Location>> listed() {
     return Optional.ofNullable(listed);
+  }
+
+  /** Also takes this kind of file from folders and lists: {@code archives}, or {@code all}. */
+  public RunOptions media(String kinds) {
+    return set(Setting.MEDIA, kinds);
+  }
+
+  @Internal
+  public boolean takesArchives() {
+    return settings.find(Setting.MEDIA).isPresent();
+  }
+
+  /** Reads the run's inputs as tables, whose paths, URLs or bytes are in this column. */
+  public RunOptions imageColumn(String name) {
+    return set(Setting.IMAGE_COLUMN, name);
+  }
+
+  /** Keys a table's rows by this column, and not by where their pictures are. */
+  public RunOptions idColumn(String name) {
+    return set(Setting.ID_COLUMN, name);
+  }
+
+  /** Stores only these columns of a table. Default: all that hold single values. */
+  public RunOptions columns(String... names) {
+    return set(Setting.COLUMNS, String.join(",", names));
+  }
+
+  /** The encoding of a table's text and of an archive's names. Default: UTF-8. */
+  public RunOptions encoding(Charset value) {
+    return set(Setting.ENCODING, value.name());
+  }
+
+  public Charset encoding() {
+    return Charset.forName(settings.get(Setting.ENCODING));
+  }
+
+  /**
+   * Asks each URL's server whether its picture has changed. Otherwise an unchanged URL is trusted.
+   */
+  public RunOptions revalidate(boolean value) {
+    return set(Setting.REVALIDATE, value);
+  }
+
+  public boolean revalidate() {
+    return settings.get(Setting.REVALIDATE);
   }
 
   /** Looks into files of unknown extensions too. */

@@ -88,7 +88,9 @@ public record RunReport(
     /** In a dry run, files that a real one would embed. */
     PLANNED,
     /** Rows written. A picture has one, and other items may have more. */
-    ROWS
+    ROWS,
+    /** Rows of a table whose picture is unchanged, and whose other columns were written anew. */
+    UPDATED
   }
 
   /** Why a file was skipped. */
@@ -102,7 +104,9 @@ public record RunReport(
     HIDDEN,
     /** An image that a filter or the shard leaves out. */
     FILTERED,
-    OTHER
+    OTHER,
+    /** A tar or zip file. */
+    ARCHIVE
   }
 
   /** Where a run's time goes. */

@@ -11,6 +11,7 @@ public final class SearchOptions {
   private @Nullable LocalDateTime capturedBefore;
   private double minScore = Double.NEGATIVE_INFINITY;
   private boolean exact;
+  private @Nullable String where;
 
   /** Takes only the rows under this folder. */
   public SearchOptions folder(Path value) {
@@ -44,6 +45,18 @@ public final class SearchOptions {
 
   public @Nullable LocalDateTime capturedBefore() {
     return capturedBefore;
+  }
+
+  /**
+   * Takes only the rows that pass a condition, such as {@code category = 'pets' AND price < 100}.
+   */
+  public SearchOptions where(@Nullable String condition) {
+    where = condition;
+    return this;
+  }
+
+  public @Nullable String where() {
+    return where;
   }
 
   /** Leaves out hits with a lower cosine. */

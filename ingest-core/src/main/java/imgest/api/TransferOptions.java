@@ -4,11 +4,13 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The choices of one copy or import. Each setter returns this object. */
 public final class TransferOptions {
   private final Set<String> dropped = new HashSet<>();
   private boolean replace;
+  private @Nullable String where;
   private String keyColumn = MetadataColumn.KEY;
   private String vectorColumn = MetadataColumn.VECTOR;
   private BooleanSupplier stopWhen = () -> false;
@@ -21,6 +23,16 @@ public final class TransferOptions {
 
   public boolean replace() {
     return replace;
+  }
+
+  /** Copies only the rows that pass a condition, as {@link SearchOptions#where} takes it. */
+  public TransferOptions where(@Nullable String condition) {
+    where = condition;
+    return this;
+  }
+
+  public @Nullable String where() {
+    return where;
   }
 
   /** Leaves one of the user's own columns behind. May be repeated. */

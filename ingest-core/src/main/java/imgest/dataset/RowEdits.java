@@ -5,9 +5,11 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.Location;
+import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
+import imgest.row.Column;
 import imgest.row.Cursors;
 import imgest.row.KeyRange;
 import imgest.row.Keys;
@@ -51,7 +53,7 @@ public record RowEdits(Configuration settings, StoreLocation location, boolean d
     return edit(
         key(path),
         settings.pathMap().storedPrefixes(path),
-        Schema.NONE,
+        carriedColumns(store -> {}),
         "delete",
         RowEdits::delete);
   }
@@ -94,7 +96,14 @@ public record RowEdits(Configuration settings, StoreLocation location, boolean d
   private Schema carriedColumns(Consumer<RowReader> check) {
     try (RowReader store = location.openForReading().orElseThrow(location::notFound)) {
       check.accept(store);
-      return store.schema().carried();
+      // A table that is keyed by ids is written only by those who know that.
+      return store.keyColumn().equalsIgnoreCase(settings.doris().keyColumn())
+              || store.keyColumn().equals(MetadataColumn.KEY)
+          ? store.schema().carried()
+          : store
+              .schema()
+              .carried()
+              .with(new Schema(List.of(new Column(store.keyColumn(), Column.Type.STRING))));
     }
   }
 
@@ -130,7 +139,7 @@ public record RowEdits(Configuration settings, StoreLocation location, boolean d
           throw new ImgestException(
               ErrorCode.STORE_REFUSED,
               "Cannot move the row of %s: %s. Rows before it may have moved; remove it, or choose another path, and move again."
-                  .formatted(item, refusal.get()));
+                  .formatted(Location.OnWeb.shown(item), refusal.get()));
         }
         store.replace(target, rows);
         copied.put(item, target);

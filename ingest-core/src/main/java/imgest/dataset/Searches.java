@@ -7,6 +7,7 @@ import imgest.api.MetadataColumn;
 import imgest.api.SearchOptions;
 import imgest.api.StoreInfo;
 import imgest.api.settings.Setting;
+import imgest.dataset.where.WhereParser;
 import imgest.row.Column;
 import imgest.row.Filter;
 import imgest.row.KeyRange;
@@ -32,11 +33,11 @@ public record Searches(RowReader store, PathMap paths) {
 
   private Hit hit(Row row, double score) {
     return new Hit(
-        paths.toLocal(row.item()),
+        paths.toLocal(row.path()),
         score,
         row.metadata(),
         paths.toLocal(row.key()),
-        row.columns().carried());
+        row.columns().users());
   }
 
   public Optional<String> sql(float[] vector, int k, SearchOptions options) {
@@ -60,7 +61,8 @@ public record Searches(RowReader store, PathMap paths) {
             List.of(
                 Filter.anyOf(ranges(options.folder(), paths)),
                 captured(Filter.Operator.AT_LEAST, options.capturedFrom()),
-                captured(Filter.Operator.LESS, options.capturedBefore())));
+                captured(Filter.Operator.LESS, options.capturedBefore()),
+                WhereParser.parse(options.where(), store, paths)));
     return new RowReader.Query(fitted, k, filter, options.exact());
   }
 

@@ -8,21 +8,28 @@ import imgest.api.RunOptions;
 import imgest.api.StoreInfo;
 import imgest.api.StoredImage;
 import imgest.api.StoredRow;
+import imgest.dataset.where.WhereParser;
 import imgest.media.picture.Thumbnail;
+import imgest.row.Column;
 import imgest.row.Cursors;
+import imgest.row.Filter;
 import imgest.row.KeyRange;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Version;
+import imgest.source.FileKinds;
 import imgest.source.Locations;
 import imgest.source.PathMap;
 import imgest.source.Storage;
+import imgest.source.archive.Archive;
+import imgest.store.FilteredRows;
 import imgest.store.ItemRows;
 import imgest.store.RowReader;
 import imgest.store.RowReader.Detail;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -42,25 +49,30 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
     return store.refresh();
   }
 
-  /** Lists the rows under a folder, or all. */
-  public Cursor<StoredImage> list(@Nullable Location folder) {
-    return scan(folder, Detail.COLUMNS, this::image);
+  /** Returns the rows that pass a condition, or all, as a store of their own. */
+  public RowReader where(@Nullable String condition) {
+    return FilteredRows.of(store.get(), WhereParser.parse(condition, store.get(), paths));
+  }
+
+  /** Lists the rows under a folder that pass a condition. Either may be left out. */
+  public Cursor<StoredImage> list(@Nullable Location folder, @Nullable String condition) {
+    return scan(folder, where(condition), Detail.COLUMNS, this::image);
   }
 
   /** The same, with their vectors. */
-  public Cursor<StoredRow> read(@Nullable Location folder) {
-    return scan(folder, Detail.VECTOR, this::withVector);
+  public Cursor<StoredRow> read(@Nullable Location folder, @Nullable String condition) {
+    return scan(folder, where(condition), Detail.VECTOR, this::withVector);
   }
 
-  private <T> Cursor<T> scan(@Nullable Location folder, Detail detail, Function<Row, T> view) {
-    RowReader reader = store.get();
+  private <T> Cursor<T> scan(
+      @Nullable Location folder, RowReader reader, Detail detail, Function<Row, T> view) {
     return Cursors.chain(Searches.ranges(folder, paths), keys -> reader.scan(keys, detail), view);
   }
 
   /** Returns up to so many rows after this key, in order. An empty key starts at the first. */
-  public List<StoredImage> page(String after, int limit) {
+  public List<StoredImage> page(String after, int limit, @Nullable String condition) {
     String start = paths.toStored(after);
-    try (Cursor<Row> rows = store.get().scan(new KeyRange(start, null), Detail.COLUMNS)) {
+    try (Cursor<Row> rows = where(condition).scan(new KeyRange(start, null), Detail.COLUMNS)) {
       return StreamSupport.stream(rows.spliterator(), false)
           .filter(row -> !row.key().equals(start))
           .limit(limit)
@@ -99,12 +111,33 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
         .toList();
   }
 
+  /** The same for the members of an archive. */
+  public void forEachOfArchive(String archive, Consumer<Row> action) {
+    try (Cursor<Row> rows =
+        store.get().scan(KeyRange.startingWith(paths.toStored(archive) + "/"), Detail.VECTOR)) {
+      rows.forEach(action);
+    }
+  }
+
+  /**
+   * The same for the rows of a table, or for all if the store does not record where rows came from.
+   */
+  public void forEachOfTable(String table, Consumer<Row> action) {
+    Filter own =
+        schema().columns().contains(Column.ITEM_SOURCE)
+            ? new Filter.Comparison(
+                Column.ITEM_SOURCE,
+                Filter.Operator.EQUAL,
+                paths.toStored(table.replaceFirst("/$", "")))
+            : KeyRange.ALL;
+    try (Cursor<Row> rows = store.get().scan(KeyRange.ALL, own, Detail.VECTOR)) {
+      rows.forEach(action);
+    }
+  }
+
   private StoredImage image(Row row) {
     return new StoredImage(
-        paths.toLocal(row.item()),
-        row.metadata(),
-        paths.toLocal(row.key()),
-        row.columns().carried());
+        paths.toLocal(row.path()), row.metadata(), paths.toLocal(row.key()), row.columns().users());
   }
 
   private StoredRow withVector(Row row) {
@@ -113,20 +146,37 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
         image.path(), row.vector(), image.metadata(), image.key(), image.columns());
   }
 
-  /** Returns the picture of a file that has a row, and nothing for any other path. */
-  public Optional<Picture> picture(String file) {
-    return store.get().find(List.of(paths.toStored(file)), Detail.VERSION).stream()
-        .filter(row -> paths.toLocal(row.key()).equals(file))
+  /** Returns the picture of the row with this key or path, and nothing for any other text. */
+  public Optional<Picture> picture(String name) {
+    return store.get().find(List.of(paths.toStored(name)), Detail.COLUMNS).stream()
+        .filter(row -> paths.toLocal(row.key()).equals(name))
         .findFirst()
-        .map(row -> new Picture(file, Version.of(row.columns())));
+        .or(() -> withPath(name))
+        .map(
+            row ->
+                new Picture(
+                    paths.toLocal(row.path()),
+                    Version.of(row.columns()),
+                    row.metadata().contentHash()));
+  }
+
+  /** Finds a row that is keyed by an id, by where its picture is. */
+  private Optional<Row> withPath(String path) {
+    if (!schema().columns().contains(Column.ITEM_PATH)) {
+      return Optional.empty();
+    }
+    Filter same =
+        new Filter.Comparison(Column.ITEM_PATH, Filter.Operator.EQUAL, paths.toStored(path));
+    try (Cursor<Row> rows = store.get().scan(KeyRange.ALL, same, Detail.COLUMNS)) {
+      return StreamSupport.stream(rows.spliterator(), false).findFirst();
+    }
   }
 
   /**
-   * A stored file.
-   *
-   * @param version as the row has it, if it does
+   * A stored picture: a file, an archive's member or a URL. Its version and hash are as the row has
+   * them, if it does.
    */
-  public record Picture(String file, @Nullable Version version) {}
+  public record Picture(String file, @Nullable Version version, @Nullable String hash) {}
 
   /**
    * Returns a JPEG that fits a square of this side.
@@ -134,13 +184,26 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
    * @throws ImgestException whose message is the bare reason
    */
   public byte[] thumbnail(Picture picture, int side) {
+    return Thumbnail.jpeg(content(picture), side);
+  }
+
+  private byte[] content(Picture picture) {
+    String path = picture.file();
+    for (String above : FileKinds.archivesAbove(path)) {
+      Optional<Location> archive =
+          regularFile(above).filter(place -> !(place instanceof Location.OnWeb));
+      if (archive.isPresent()) {
+        return Archive.member(
+            archive.get(), path.substring(above.length() + 1), picture.hash(), storage);
+      }
+    }
     Location file =
-        regularFile(picture.file())
+        regularFile(path)
             .orElseThrow(
                 () ->
                     new ImgestException(
                         ErrorCode.SOURCE_UNAVAILABLE, "its file is gone, or not mounted here"));
-    return Thumbnail.jpeg(storage.read(file, new RunOptions().maxFileBytes()), side);
+    return storage.read(file, new RunOptions().maxFileBytes());
   }
 
   /** Another program may have stored any text as a path, even that of a pipe. */

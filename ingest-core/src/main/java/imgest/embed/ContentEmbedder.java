@@ -41,7 +41,9 @@ public record ContentEmbedder(Encoder encoder, CrashGuard guard, long maxPixels)
    */
   public Cursor<Decoded> decode(Content content) {
     Values common =
-        columnsOf(content.item, content.hash)
+        Values.NONE
+            .with(MetadataColumn.FILE_SIZE, (long) content.bytes.length)
+            .with(columnsOf(content.item, content.hash))
             .with(MetadataColumn.EMBEDDING_MODEL, encoder.space().model());
     String key = content.item.key();
     Set<List<Integer>> sizes = new HashSet<>();
@@ -63,7 +65,7 @@ public record ContentEmbedder(Encoder encoder, CrashGuard guard, long maxPixels)
               part,
               "it is not framed as the model asked");
           require(
-              part.columns().carried().isEmpty(),
+              part.columns().schema().carried().columns().isEmpty(),
               part,
               "it has a column that is not a standard one");
           return new Decoded(

@@ -22,6 +22,9 @@ public final class Embedder {
    */
   private static final int WAITING_ITEMS = 1_000_000;
 
+  /** A task that holds columns or content counts as one more for each so many bytes of them. */
+  private static final int BYTES_AN_ITEM = 32;
+
   /** Lets embedding go on while the sink is busy with a flush. */
   private static final int WAITING_OUTCOMES = 4096;
 
@@ -31,7 +34,8 @@ public final class Embedder {
   private final RunContext run;
   private final Destination destination;
   private final Cores cores;
-  private final StageQueue<Task> tasks = new StageQueue<>(WAITING_ITEMS);
+  private final StageQueue<Task> tasks =
+      new StageQueue<>(WAITING_ITEMS, task -> 1 + task.extraBytes() / BYTES_AN_ITEM);
   private final StageQueue<Content> unknown;
   private final StageQueue<Outcome> outcomes = new StageQueue<>(WAITING_OUTCOMES);
   private final CopiesInFlight copies = new CopiesInFlight(outcomes);
@@ -55,12 +59,8 @@ public final class Embedder {
         StageThreads threads = new StageThreads()) {
       threads.start("scan", 1, () -> work.feed(this::enqueue), tasks);
       ReadStage reading = new ReadStage(run, known, copies, unknown, outcomes);
-      threads.start(
-          "read",
-          run.source().readers(cores.count()),
-          () -> reading.readAll(tasks),
-          unknown,
-          outcomes);
+      int readers = run.source().readers(cores.count());
+      threads.start("read", readers, () -> reading.readAll(tasks, readers), unknown, outcomes);
       MovedRoots moves = new MovedRoots(run);
       write(threads, guard, work, new WriteStage(run, destination, moves));
       threads.rethrow();

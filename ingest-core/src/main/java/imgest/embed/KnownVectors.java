@@ -1,5 +1,7 @@
 package imgest.embed;
 
+import imgest.api.RunReport.Count;
+import imgest.row.Item;
 import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Schema;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the stored rows of an item's content, wherever that content was before. Thread-safe. */
 final class KnownVectors implements AutoCloseable {
@@ -49,10 +52,8 @@ final class KnownVectors implements AutoCloseable {
     Map<String, List<Row>> found = new HashMap<>();
     for (List<Row> rows : candidates(ItemRows.find(store, items, Detail.VECTOR).values())) {
       // The rows may have been replaced since they were looked up, so only their own hash counts.
-      String hash = state.hashOf(schema, rows);
-      if (hash != null
-          && rows.stream()
-              .allMatch(row -> Vectors.defect(row.vector(), store.info().dimension()).isEmpty())) {
+      String hash = soundHash(store, schema, rows);
+      if (hash != null) {
         String item = rows.get(0).item();
         String identity = Content.identity(item, hash);
         found.put(identity, rows);
@@ -65,6 +66,32 @@ final class KnownVectors implements AutoCloseable {
     // here.
     identities.values().forEach(identity -> found.computeIfAbsent(identity, displaced::get));
     return found;
+  }
+
+  /**
+   * Gives an item its own stored vectors with its new columns, if those vectors can be vouched for.
+   */
+  Map<String, Outcome> updated(List<Item> items) {
+    RowReader store = destination.existing().orElseThrow();
+    Schema schema = store.schema();
+    Map<String, List<Row>> stored =
+        ItemRows.find(store, items.stream().map(Item::key).toList(), Detail.VECTOR);
+    Map<String, Outcome> updated = new HashMap<>();
+    for (Item item : items) {
+      List<Row> rows = stored.get(item.key());
+      String hash = rows == null ? null : soundHash(store, schema, rows);
+      if (rows != null && hash != null) {
+        updated.put(item.key(), Outcome.Embedded.reusing(item, hash, rows, Count.UPDATED));
+      }
+    }
+    return updated;
+  }
+
+  private @Nullable String soundHash(RowReader store, Schema schema, List<Row> rows) {
+    return rows.stream()
+            .allMatch(row -> Vectors.defect(row.vector(), store.info().dimension()).isEmpty())
+        ? state.hashOf(schema, rows)
+        : null;
   }
 
   /**

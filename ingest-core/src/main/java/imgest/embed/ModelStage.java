@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import imgest.api.Cursor;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.RunReport;
 import imgest.api.RunReport.Stage;
 import imgest.media.Media;
 import imgest.model.Encoder;
@@ -69,7 +70,7 @@ final class ModelStage {
         Outcome own =
             rows.isEmpty()
                 ? Outcome.Failed.of(item, ContentEmbedder.noParts())
-                : new Outcome.Embedded(item, hash, rows, null);
+                : new Outcome.Embedded(item, hash, rows, null, RunReport.Count.EMBEDDED);
         outcome = requireNonNullElse(failure, own);
       }
       copies.settle(identity, outcome);

@@ -2,11 +2,13 @@ package imgest.embed;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.MetadataColumn;
+import imgest.api.RunReport.Count;
+import imgest.row.Column;
 import imgest.row.Item;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Values;
-import imgest.row.Version;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +21,15 @@ sealed interface Outcome {
    * It has rows, whose vectors may still need padding.
    *
    * @param reusedFrom the item whose vectors it took, or null if the model made them
+   * @param count what it counts as
    */
-  record Embedded(Item item, String hash, List<Row> rows, @Nullable String reusedFrom)
+  record Embedded(Item item, String hash, List<Row> rows, @Nullable String reusedFrom, Count count)
       implements Outcome {
     /** The columns of a row that are told by its content, and so hold for a copy. */
-    private static final Schema OF_CONTENT = Schema.STANDARD.without(Version.COLUMNS);
+    private static final Schema OF_CONTENT =
+        Schema.STANDARD.without(new Schema(List.of(Column.of(MetadataColumn.FILE_MTIME_MS))));
 
-    static Embedded reusing(Item item, String hash, List<Row> source) {
+    static Embedded reusing(Item item, String hash, List<Row> source, Count count) {
       Values own = ContentEmbedder.columnsOf(item, hash);
       List<Row> rows =
           source.stream()
@@ -34,12 +38,12 @@ sealed interface Outcome {
                       new Row(row.key(), row.vector(), row.columns().within(OF_CONTENT).with(own))
                           .movedTo(item.key()))
               .toList();
-      return new Embedded(item, hash, rows, source.get(0).item());
+      return new Embedded(item, hash, rows, source.get(0).item(), count);
     }
 
     @Override
     public Outcome forCopy(Item copy) {
-      return reusing(copy, hash, rows);
+      return reusing(copy, hash, rows, Count.REUSED);
     }
   }
 

@@ -1,11 +1,18 @@
 package imgest.embed;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.RunReport;
+import imgest.api.RunReport.Count;
 import imgest.plan.RunContext;
 import imgest.plan.Task;
+import imgest.row.Item;
 import imgest.row.Row;
+import imgest.source.Opener;
+import imgest.source.Versions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +34,7 @@ final class ReadStage {
   /** So many files that the service gives no answer for are an outage, not bad files. */
   private static final int LOST_IN_A_ROW = 32;
 
+  private final AtomicInteger recentCost = new AtomicInteger(BUDGET_KIB / 16);
   private final AtomicInteger lostInARow = new AtomicInteger();
   private final RunContext run;
   private final KnownVectors known;
@@ -48,34 +56,91 @@ final class ReadStage {
     this.unknown = unknown;
   }
 
-  void readAll(StageQueue<Task> tasks) throws InterruptedException {
-    for (List<Task> next = tasks.take(BATCH); !next.isEmpty(); next = tasks.take(BATCH)) {
-      List<Content> batch = new ArrayList<>();
-      Set<String> replaced =
-          next.stream()
-              .filter(Task::replaces)
-              .map(task -> task.item().key())
-              .collect(Collectors.toSet());
-      for (Task task : next) {
-        int expected = cost(task.item().version().size());
-        reserve(expected, batch, replaced);
-        Optional<byte[]> bytes = read(task);
-        // An item whose version does not tell its size pays once it has been read.
-        int cost = Math.max(expected, bytes.map(read -> cost(read.length)).orElse(0));
-        if (bytes.isEmpty() || cost > expected) {
-          budget.release(expected);
-        }
-        if (bytes.isPresent()) {
-          reserve(cost > expected ? cost : 0, batch, replaced);
-          batch.add(
-              run.tally()
-                  .timed(
-                      RunReport.Stage.READ,
-                      () -> new Content(task.item(), bytes.get(), () -> budget.release(cost))));
-        }
-      }
-      dispatch(batch, replaced);
+  /** Works until the tasks end, as one of so many readers. */
+  void readAll(StageQueue<Task> tasks, int readers) throws InterruptedException {
+    for (List<Task> next = tasks.takeShare(BATCH, readers);
+        !next.isEmpty();
+        next = tasks.takeShare(BATCH, readers)) {
+      List<Task> current = new ArrayList<>();
+      readEach(next, current);
+      update(current);
     }
+  }
+
+  /** Reads the tasks' content, and adds to a list those whose stored vectors still hold. */
+  private void readEach(List<Task> tasks, List<Task> current) throws InterruptedException {
+    List<Content> batch = new ArrayList<>();
+    Set<String> replaced =
+        tasks.stream()
+            .filter(Task::replaces)
+            .map(task -> task.item().key())
+            .collect(Collectors.toSet());
+    for (Task task : tasks) {
+      if (task.current() != null && !task.current().revalidate()) {
+        current.add(task);
+        continue;
+      }
+      int expected = expectedCost(task);
+      reserve(expected, batch, replaced);
+      Optional<Opener.Opened> opened = read(task, current);
+      int cost = opened.map(read -> cost(read.bytes().length)).orElse(0);
+      // One that is larger than was expected pays anew.
+      budget.release(cost > expected ? expected : expected - cost);
+      if (opened.isPresent()) {
+        recentCost.updateAndGet(recent -> Math.max(cost, recent - recent / 8));
+        reserve(cost > expected ? cost : 0, batch, replaced);
+        Item item =
+            task.item().at(Versions.validated(task.item().version(), opened.get().validator()));
+        batch.add(
+            run.tally()
+                .timed(
+                    RunReport.Stage.READ,
+                    () -> new Content(item, opened.get().bytes(), () -> budget.release(cost))));
+      }
+      if (Versions.isOfUrl(task.item().version())) {
+        // The next download may take seconds, for which the model should not wait.
+        dispatch(batch, replaced);
+      }
+    }
+    dispatch(batch, replaced);
+  }
+
+  /** Gives items whose picture is unchanged their new columns, if they have any. */
+  private void update(List<Task> current) throws InterruptedException {
+    List<Item> changed = new ArrayList<>();
+    for (Task task : current) {
+      if (requireNonNull(task.current()).update()) {
+        changed.add(task.item().at(task.current().version()));
+      } else {
+        run.tally().add(Count.UNCHANGED, 1);
+        run.tally().advance(0, 1);
+        run.state().forgetFailure(task.item().key());
+      }
+    }
+    if (changed.isEmpty()) {
+      return;
+    }
+    Map<String, Outcome> updated =
+        run.tally().timed(RunReport.Stage.READ, () -> known.updated(changed));
+    for (Outcome outcome : updated.values()) {
+      outcomes.put(outcome);
+    }
+    // A row that another program has rewritten meanwhile is made anew.
+    readEach(
+        current.stream()
+            .filter(
+                task ->
+                    requireNonNull(task.current()).update()
+                        && !updated.containsKey(task.item().key()))
+            .map(task -> new Task(task.item(), true, task.content(), null))
+            .toList(),
+        new ArrayList<>());
+  }
+
+  /** An item whose size is not known, such as a URL, is taken to be as large as recent ones. */
+  private int expectedCost(Task task) {
+    long size = task.content() == null ? task.item().version().size() : task.content().size();
+    return size > 0 ? cost(size) : recentCost.get();
   }
 
   private static int cost(long bytes) {
@@ -91,15 +156,22 @@ final class ReadStage {
     }
   }
 
-  private Optional<byte[]> read(Task task) throws InterruptedException {
+  /** Returns nothing for an item that fails, or that its server calls unchanged. */
+  private Optional<Opener.Opened> read(Task task, List<Task> current) throws InterruptedException {
+    Opener content =
+        requireNonNullElseGet(task.content(), () -> run.source().opener(task.item().key()));
+    String validator = task.current() == null ? "" : Versions.validator(task.current().version());
     try {
-      byte[] bytes =
+      Optional<Opener.Opened> opened =
           run.tally()
               .timed(
                   RunReport.Stage.READ,
-                  () -> run.source().read(task.item().key(), run.options().maxFileBytes()));
+                  () -> content.open(run.options().maxFileBytes(), validator));
       lostInARow.set(0);
-      return Optional.of(bytes);
+      if (opened.isEmpty()) {
+        current.add(task);
+      }
+      return opened;
     } catch (ImgestException e) {
       if (e.code() == ErrorCode.SOURCE_LOST && lostInARow.incrementAndGet() >= LOST_IN_A_ROW) {
         throw new ImgestException(
@@ -127,7 +199,7 @@ final class ReadStage {
       List<Row> rows = found.get(content.identity());
       if (rows != null) {
         content.close();
-        outcomes.put(Outcome.Embedded.reusing(content.item, content.hash, rows));
+        outcomes.put(Outcome.Embedded.reusing(content.item, content.hash, rows, Count.REUSED));
       } else if (copies.leads(content)) {
         unknown.put(content);
       } else {

@@ -7,15 +7,24 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 
 /** A bounded queue between two stages, which ends when its last producer has finished. */
 final class StageQueue<T> {
   private final Deque<T> items = new ArrayDeque<>();
   private final int capacity;
+  private final ToLongFunction<T> weight;
+  private long filled;
   private int producers;
 
   StageQueue(int capacity) {
+    this(capacity, item -> 1);
+  }
+
+  /** For items that take up different amounts of the capacity. */
+  StageQueue(int capacity, ToLongFunction<T> weight) {
     this.capacity = capacity;
+    this.weight = weight;
   }
 
   synchronized void addProducers(int count) {
@@ -23,10 +32,11 @@ final class StageQueue<T> {
   }
 
   synchronized void put(T item) throws InterruptedException {
-    while (items.size() >= capacity) {
+    while (filled >= capacity) {
       wait();
     }
     items.add(item);
+    filled += weight.applyAsLong(item);
     notifyAll();
   }
 
@@ -42,6 +52,7 @@ final class StageQueue<T> {
       List<T> found = urgent.get();
       synchronized (this) {
         found.forEach(items::addFirst);
+        filled += found.stream().mapToLong(weight).sum();
       }
     } finally {
       producerFinished();
@@ -54,14 +65,19 @@ final class StageQueue<T> {
   }
 
   /** Waits for an item, and takes what is there up to the limit. Returns none only at the end. */
-  synchronized List<T> take(int limit) throws InterruptedException {
+  List<T> take(int limit) throws InterruptedException {
+    return takeShare(limit, 1);
+  }
+
+  /** The same for one of several takers, which leaves the others their share. */
+  synchronized List<T> takeShare(int limit, int takers) throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
     while (items.isEmpty() && producers > 0) {
       wait();
     }
-    return drain(limit);
+    return drain(Math.min(limit, (items.size() + takers - 1) / takers));
   }
 
   /** Waits, for this long at most, until there is an item or the end, and says if there is one. */
@@ -77,6 +93,7 @@ final class StageQueue<T> {
   synchronized List<T> drain(int limit) {
     List<T> taken = new ArrayList<>();
     while (taken.size() < limit && !items.isEmpty()) {
+      filled -= weight.applyAsLong(items.element());
       taken.add(items.remove());
     }
     notifyAll();

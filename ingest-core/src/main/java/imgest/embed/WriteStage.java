@@ -53,7 +53,7 @@ final class WriteStage {
     run.tally().timed(Stage.STORE, () -> sink.replace(key, rows));
     if (unconfirmed.put(key, Note.stored(embedded.item().version(), embedded.hash(), rows))
         == null) {
-      counts.merge(embedded.reusedFrom() == null ? Count.EMBEDDED : Count.REUSED, 1L, Long::sum);
+      counts.merge(embedded.count(), 1L, Long::sum);
       counts.merge(Count.ROWS, (long) rows.size(), Long::sum);
     }
     if (embedded.reusedFrom() != null) {
@@ -65,6 +65,7 @@ final class WriteStage {
     boolean isNew =
         run.state().recordFailure(failed.item(), failed.reason(), failed.code(), run.options());
     run.failed(failed.item().key(), failed.reason(), isNew);
+    run.tally().addOutages(failed.code() == ErrorCode.HOST_UNAVAILABLE ? 1 : 0);
   }
 
   void flushIfDue() {

@@ -44,6 +44,9 @@ public final class ExportTarget {
 
   /** The same for a place that may be in a bucket. */
   public static ExportTarget of(Location place, IfExists ifExists, Storage storage) {
+    if (place instanceof Location.OnWeb) {
+      throw Failures.cannot(place, "it is a URL", "Name a file, a folder or s3://BUCKET/PREFIX");
+    }
     return place instanceof Location.InBucket object
         ? new ExportTarget(
             new BucketDestination(object, FileFormat.of(object).orElse(null), ifExists, storage))

@@ -3,9 +3,12 @@ package imgest.export;
 import static java.time.temporal.ChronoField.MICRO_OF_SECOND;
 
 import imgest.api.MetadataColumn;
+import imgest.row.Column;
 import imgest.row.Row;
 import imgest.row.Schema;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -96,6 +99,11 @@ final class ParquetRowGroup {
       writer.write(number.doubleValue(), NEW_ROW, PRESENT);
     } else if (value instanceof Boolean truth) {
       writer.write(truth.booleanValue(), NEW_ROW, PRESENT);
+    } else if (value instanceof BigDecimal number) {
+      byte[] digits = number.setScale(Column.DECIMAL_SCALE).unscaledValue().toByteArray();
+      writer.write(Binary.fromConstantByteArray(digits), NEW_ROW, PRESENT);
+    } else if (value instanceof LocalDate date) {
+      writer.write((int) date.toEpochDay(), NEW_ROW, PRESENT);
     } else if (value instanceof LocalDateTime time) {
       // Parquet counts a zone-less time as if it were UTC.
       long micros = time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.get(MICRO_OF_SECOND);

@@ -14,6 +14,7 @@ import imgest.row.Column;
 import imgest.row.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
@@ -34,6 +35,12 @@ final class ParquetSchema {
             case INT -> Types.optional(INT32);
             case DOUBLE -> Types.optional(DOUBLE);
             case BOOLEAN -> Types.optional(BOOLEAN);
+            case DECIMAL ->
+                Types.optional(BINARY)
+                    .as(
+                        LogicalTypeAnnotation.decimalType(
+                            Column.DECIMAL_SCALE, Column.DECIMAL_DIGITS));
+            case DATE -> Types.optional(INT32).as(LogicalTypeAnnotation.dateType());
             case STRING -> Types.optional(BINARY).as(stringType());
             case DATETIME ->
                 Types.optional(INT64)

@@ -5,10 +5,14 @@ import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.util.Optional;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
@@ -28,6 +32,19 @@ public final class TextInput {
     } catch (IOException notText) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * Reads a stream in an encoding, unless a byte order mark names another. Bad bytes fail a read.
+   */
+  public static BufferedReader reader(InputStream in, Charset encoding) throws IOException {
+    BOMInputStream marked =
+        BOMInputStream.builder()
+            .setInputStream(in)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : encoding;
+    return new BufferedReader(new InputStreamReader(marked, charset.newDecoder()));
   }
 
   /** Returns the first line that is not blank, or else an empty one. The stream stays open. */

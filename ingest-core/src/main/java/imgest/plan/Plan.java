@@ -6,6 +6,8 @@ import imgest.api.RunOptions;
 import imgest.row.Item;
 import imgest.row.Keys;
 import imgest.row.Version;
+import imgest.source.Opener;
+import imgest.source.Versions;
 import imgest.state.KnownFailure;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,6 +41,7 @@ public final class Plan {
 
   private final boolean reembed;
   private final boolean skipExisting;
+  private final boolean revalidate;
   private final Function<Item, Optional<KnownFailure>> defects;
   private final Map<String, Version> unmet = new HashMap<>();
   private String lastKey = "";
@@ -47,7 +50,9 @@ public final class Plan {
   public Plan(RunOptions options, Function<Item, Optional<KnownFailure>> defects) {
     this.reembed = options.reembed();
     this.skipExisting = options.skipExisting();
-    this.defects = options.retryFailed() ? item -> Optional.empty() : defects;
+    this.revalidate = options.revalidate();
+    boolean retry = options.retryFailed();
+    this.defects = item -> retry || asks(item) ? Optional.empty() : defects.apply(item);
   }
 
   /** Takes in a row, with the version of its item if that is known. */
@@ -61,14 +66,29 @@ public final class Plan {
   }
 
   public Verdict decide(Item item) {
+    return decide(item, null, false);
+  }
+
+  /** The same for an item with its own content, whose columns may differ from its stored ones. */
+  public Verdict decide(Item item, @Nullable Opener content, boolean columnsDiffer) {
     Version stored = unmet.remove(item.key());
-    if (isCurrent(stored, item)) {
-      return new Unchanged();
+    if (stored != null && isCurrent(stored, item)) {
+      return skipExisting || !(asks(item) || columnsDiffer)
+          ? new Unchanged()
+          : new Embed(
+              new Task(item, true, content, new Task.Current(stored, asks(item), columnsDiffer)),
+              columnsDiffer ? "update" : "revalidate");
     }
     return defects
         .apply(item)
         .<Verdict>map(FailedBefore::new)
-        .orElseGet(() -> new Embed(new Task(item, stored != null), reason(stored, item)));
+        .orElseGet(
+            () -> new Embed(new Task(item, stored != null, content, null), reason(stored, item)));
+  }
+
+  /** Says whether an item's server is to be asked, whatever is known of it. */
+  private boolean asks(Item item) {
+    return revalidate && Versions.isOfUrl(item.version());
   }
 
   /** Returns the items that have rows and were not asked about. Removing one excuses it. */
@@ -77,11 +97,10 @@ public final class Plan {
   }
 
   /** Taking away the permission to read leaves size and time as they were. */
-  private boolean isCurrent(@Nullable Version stored, Item item) {
-    return stored != null
-        && !reembed
+  private boolean isCurrent(Version stored, Item item) {
+    return !reembed
         && !stored.equals(INCONSISTENT)
-        && (skipExisting || (stored.equals(item.version()) && item.readable()));
+        && (skipExisting || (Versions.bare(stored).equals(item.version()) && item.readable()));
   }
 
   private String reason(@Nullable Version stored, Item item) {
@@ -91,7 +110,7 @@ public final class Plan {
     if (stored.equals(UNKNOWN)) {
       return "unverified";
     }
-    if (!stored.equals(item.version())) {
+    if (!Versions.bare(stored).equals(item.version())) {
       return "changed";
     }
     return reembed ? "reembed" : "unreadable";

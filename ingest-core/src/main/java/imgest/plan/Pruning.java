@@ -28,6 +28,7 @@ public record Pruning(
     if (!run.options().prune() || missing == 0) {
       return Optional.empty();
     }
+    doubts.reportUnreadParts();
     if (!run.tally().hasProblems()) {
       doubts.reportVanishedRoots();
     }

@@ -4,6 +4,7 @@ import imgest.api.Listener;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
+import imgest.source.FileKinds;
 import imgest.source.Source;
 import imgest.state.RunState;
 import imgest.state.Tally;
@@ -40,7 +41,11 @@ public record RunContext(
     long failed = tally.get(Count.FAILED) + known;
     long scanned = tally.get(Count.SCANNED);
     long limit = options.failureLimit().of(scanned);
-    if (failed > limit) {
+    if (tally.outages() > 0) {
+      tally.problem(
+          "%s of the URLs could not be fetched, since their hosts do not answer. The other rows are stored. Check the network and any proxy, and run again."
+              .formatted(tally.outages()));
+    } else if (failed > limit) {
       tally
           .knownFailures()
           .forEach(file -> listener.notice("Failed before: " + file.path() + ": " + file.reason()));
@@ -65,15 +70,17 @@ public record RunContext(
       if (options.shard().count() == 1 && !options.origin().isAWorkers()) {
         warn("Every image was left out. Check --include and --exclude.");
       }
-    } else if (source.roots().isEmpty() && named.isEmpty()) {
+    } else if (source.roots().isEmpty() && named.isEmpty() && options.listed().isPresent()) {
       warn("The list is empty, so nothing was ingested.");
-    } else if (source.roots().isEmpty()) {
+    } else if (source.roots().isEmpty() && !named.isEmpty()) {
       String first = source.describe(named.iterator().next());
       tally.problem(
-          "Nothing was ingested: %s. Name images or their folder. Give a list of paths, one a line, with --from, and add --all-files for images without an image's extension."
+          "Nothing was ingested: %s. Name images or their folder. Read a table with --image-column. Give a list of paths, one a line, with --from, and add --all-files for images without an image's extension."
               .formatted(
                   named.size() == 1
-                      ? first + " is not an image file"
+                      ? first
+                          + " is not an image file"
+                          + (FileKinds.isArchive(first) ? ", and holds none" : "")
                       : "none of the %s named files, such as %s, is an image file"
                           .formatted(named.size(), first)));
     }

@@ -4,6 +4,7 @@ import imgest.api.RunReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.StreamSupport;
@@ -28,7 +29,9 @@ public final class ScanDoubts {
 
   private final OtherNames otherNames = new OtherNames();
 
+  private final Set<String> brokenArchives = new TreeSet<>();
   private long unreadable;
+  private long keyless;
 
   public ScanDoubts(RunContext run) {
     this.run = run;
@@ -69,6 +72,44 @@ public final class ScanDoubts {
 
   public void danglingLink(String prefix) {
     hollows.put(prefix, 0);
+  }
+
+  Set<String> brokenArchives() {
+    return brokenArchives;
+  }
+
+  void keylessRows(long rows) {
+    keyless += rows;
+  }
+
+  void emptyTables(Set<String> tables, boolean haveRows) {
+    String names = String.join(", ", tables.stream().map(run.source()::describe).sorted().toList());
+    if (haveRows) {
+      run.tally()
+          .problem(
+              "Found no row in %s, although the store has rows from there. Check that it was written whole."
+                  .formatted(names));
+    } else {
+      run.warn("Found no row in %s.".formatted(names));
+    }
+  }
+
+  /** Holds back a prune, since what seems gone may be in a part that could not be read. */
+  void reportUnreadParts() {
+    if (keyless > 0) {
+      run.tally()
+          .problem(
+              "%s of the table's rows have no key that can be read, and may be those that seem gone. Mend or delete those lines."
+                  .formatted(keyless));
+    }
+    if (!brokenArchives.isEmpty()) {
+      run.tally()
+          .problem(
+              "%s of the archives could not be read whole, such as %s. Replace them, or leave them out with --exclude."
+                  .formatted(
+                      brokenArchives.size(),
+                      run.source().describe(brokenArchives.iterator().next())));
+    }
   }
 
   /** Makes each doubt a problem of the run. Counts the rows that have no file. */
@@ -136,7 +177,7 @@ public final class ScanDoubts {
 
   private void warnOfNoImages(String root) {
     run.warn(
-        "Found no image under %s. Check the path, and that its volume is mounted. --all-files takes images without an image's extension, and --hidden takes hidden ones."
+        "Found no image under %s. Check the path, and that its volume is mounted. --media archives takes tar and zip files, --all-files takes images without an image's extension, and --hidden takes hidden ones."
             .formatted(run.source().describe(root)));
   }
 

@@ -8,6 +8,11 @@ package imgest.row;
  * @param readable whether permissions let this process read it
  */
 public record Item(String key, Version version, Values columns, boolean readable) {
+  /** Returns the same item with another version. */
+  public Item at(Version other) {
+    return new Item(key, other, columns, readable);
+  }
+
   /** An item without columns of its own. */
   public Item(String key, Version version, boolean readable) {
     this(key, version, Values.NONE, readable);

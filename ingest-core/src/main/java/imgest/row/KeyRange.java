@@ -41,6 +41,17 @@ public record KeyRange(String from, @Nullable String before) implements Filter {
     return head + Character.toString(next);
   }
 
+  @Override
+  public boolean passes(Row row) {
+    return ORDER.compare(from, row.key()) <= 0
+        && (before == null || ORDER.compare(row.key(), before) < 0);
+  }
+
+  @Override
+  public Stream<Column> columns() {
+    return equals(ALL) ? Stream.empty() : Stream.of(Column.KEY);
+  }
+
   /** Returns the keys that both ranges hold, if there are any. */
   public Optional<KeyRange> overlap(KeyRange other) {
     String start = Collections.max(List.of(from, other.from), ORDER);

@@ -1,6 +1,7 @@
 package imgest.row;
 
 import imgest.api.Metadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of a store or an export.
@@ -19,6 +20,16 @@ public record Row(String key, float[] vector, Values columns) {
   /** Returns the key of the item that this row was made from. */
   public String item() {
     return Keys.itemOf(key);
+  }
+
+  /** Returns where its picture is: a file, an archive's member or a URL. */
+  public String path() {
+    return columns.get(Column.ITEM_PATH) instanceof String path ? path : item();
+  }
+
+  /** Returns the value of a column, which may be {@link Column#KEY}. */
+  public @Nullable Object get(Column column) {
+    return column.equals(Column.KEY) ? key : columns.get(column);
   }
 
   public Metadata metadata() {

@@ -16,8 +16,12 @@ public record Schema(List<Column> columns) implements Serializable {
   public static final Schema STANDARD =
       new Schema(MetadataColumn.ALL.stream().map(Column::of).toList());
 
-  /** The columns that imgest fills itself: the standard ones, and an item's version. */
-  public static final Schema OWN = STANDARD.with(new Schema(List.of(Column.ITEM_VERSION)));
+  /** The columns that say which item a row was made from, where its key and file do not. */
+  public static final Schema OF_ITEM =
+      new Schema(List.of(Column.ITEM_VERSION, Column.ITEM_PATH, Column.ITEM_SOURCE));
+
+  /** The columns that imgest fills itself. */
+  public static final Schema OWN = STANDARD.with(OF_ITEM);
 
   public Schema {
     columns = List.copyOf(columns);
@@ -45,17 +49,43 @@ public record Schema(List<Column> columns) implements Serializable {
         columns.stream().filter(column -> other.column(column.name()).isEmpty()).toList());
   }
 
+  /** Says whether imgest itself fills the column with this name. */
+  public static boolean isReserved(String name) {
+    return OWN.column(name).isPresent()
+        || Stream.of(MetadataColumn.KEY, MetadataColumn.VECTOR).anyMatch(name::equalsIgnoreCase);
+  }
+
   /** Refuses a column of the user's that has the name of one of imgest's own. */
   public void requireFreeNames() {
     for (Column column : columns) {
-      if (OWN.column(column.name()).isPresent()
-          || Stream.of(MetadataColumn.KEY, MetadataColumn.VECTOR)
-              .anyMatch(column.name()::equalsIgnoreCase)) {
+      if (isReserved(column.name())) {
         throw ImgestException.invalid(
             "Cannot take a column named %s: imgest fills that one. Give it another name."
                 .formatted(column.name()));
       }
     }
+  }
+
+  /** As {@link #with}, but a column that is LONG on one side and DOUBLE on the other is DOUBLE. */
+  public Schema widenedBy(Schema more) {
+    return widenedTo(more).with(more.widenedTo(this));
+  }
+
+  private Schema widenedTo(Schema other) {
+    return new Schema(
+        columns.stream()
+            .map(
+                column -> {
+                  Column wider = new Column(column.name(), Column.Type.DOUBLE);
+                  return column.type() == Column.Type.LONG && other.columns.contains(wider)
+                      ? wider
+                      : column;
+                })
+            .toList());
+  }
+
+  public List<String> names() {
+    return columns.stream().map(Column::name).toList();
   }
 
   /** Appends the columns that this lacks, and refuses one that it has in another form. */

@@ -3,6 +3,7 @@ package imgest.row;
 import imgest.api.Metadata;
 import imgest.api.MetadataColumn;
 import java.time.LocalDateTime;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -18,9 +19,14 @@ public record Values(Map<String, Object> byName) {
   public static Values filler(Schema schema) {
     Map<String, Object> values = new LinkedHashMap<>();
     for (Column column : schema.columns()) {
-      values.put(
-          column.name(),
-          column.parse(column.type() == Column.Type.DATETIME ? "2001-02-03 04:05:06" : "1"));
+      String text =
+          switch (column.type()) {
+            case DATE -> "2001-02-03";
+            case DATETIME -> "2001-02-03 04:05:06";
+            case DECIMAL -> "0";
+            case LONG, INT, DOUBLE, BOOLEAN, STRING -> "1";
+          };
+      values.put(column.name(), column.parse(text));
     }
     return new Values(values);
   }
@@ -33,13 +39,17 @@ public record Values(Map<String, Object> byName) {
     return new Values(values);
   }
 
+  /** Returns a column's value. A whole number from before the column was widened is a Double. */
   public @Nullable Object get(Column column) {
-    return byName.get(column.name());
+    Object value = byName.get(column.name());
+    return column.type() == Column.Type.DOUBLE && value instanceof Long whole
+        ? Double.valueOf(whole.doubleValue())
+        : value;
   }
 
-  /** Returns a value as JSON and CSV take it: a time becomes text. */
+  /** Returns a value as JSON and CSV take it: a date or time becomes text. */
   public @Nullable Object plain(Column column) {
-    return get(column) instanceof LocalDateTime time ? Column.format(time) : get(column);
+    return get(column) instanceof Temporal time ? Column.format(time) : get(column);
   }
 
   private @Nullable Object get(MetadataColumn column) {
@@ -70,9 +80,9 @@ public record Values(Map<String, Object> byName) {
     return new Schema(columns);
   }
 
-  /** Returns the values that are not in {@link #metadata}. */
-  public Map<String, Object> carried() {
-    return Collections.unmodifiableMap(within(schema().carried()).byName);
+  /** Returns the values of the user's own columns. */
+  public Map<String, Object> users() {
+    return Collections.unmodifiableMap(within(schema().without(Schema.OWN)).byName);
   }
 
   /** Returns the standard columns, as the public API shows them. */

@@ -44,6 +44,10 @@ public final class Coordination {
     run.listener().progress(run.tally().done(), run.tally().total());
   }
 
+  public void addOutages(long items) {
+    run.tally().addOutages(items);
+  }
+
   public void unreadable(String path, String reason) {
     doubts.unreadable(path, reason);
   }

@@ -9,7 +9,6 @@ import imgest.api.settings.Setting;
 import imgest.embed.Cores;
 import imgest.row.Schema;
 import imgest.settings.Configuration;
-import imgest.source.Roots;
 import imgest.source.Source;
 import imgest.source.Storage;
 import imgest.source.SuppliedItems;
@@ -46,13 +45,14 @@ public final class Ingester {
     this.cores = cores;
   }
 
-  /** Does one run over files and folders. */
+  /** Does one run over folders, files, URLs or tables. */
   public RunReport run(List<Location> roots, RunOptions options) {
     requireUsable(roots, options);
     return run(
         roots,
-        () -> Roots.of(roots, options, settings.pathMap(), storage).existing(),
-        Schema.NONE,
+        () ->
+            new Inputs(settings, location, storage)
+                .source(roots, options, settings.stateOf(location.name())),
         options);
   }
 
@@ -69,16 +69,16 @@ public final class Ingester {
               store == null ? Schema.NONE : store.schema(),
               keys -> store == null ? Map.of() : ItemRows.find(store, keys, Detail.COLUMNS));
     }
-    return run(List.of(), () -> items, items.schema(), options);
+    return run(List.of(), () -> items, options);
   }
 
-  private RunReport run(
-      List<Location> roots, Supplier<Source> source, Schema carried, RunOptions options) {
+  private RunReport run(List<Location> roots, Supplier<Source> source, RunOptions options) {
     RunRecorder recorder = recorder(roots, options);
     return recorder.record(
         () -> {
           Source items = source.get();
-          try (ShardWriter writer = begin(options, carried)) {
+          try (ShardWriter writer = begin(options, items.carried())) {
+
             return writer.run(items, options, recorder);
           }
         });
@@ -110,6 +110,7 @@ public final class Ingester {
 
   public static void requireUsable(List<Location> roots, RunOptions options) {
     requireConsistent(options);
+    Inputs.requireConsistent(roots, options);
     if (roots.isEmpty() && options.listed().isEmpty()) {
       throw ImgestException.invalid(
           "Cannot run on nothing. Name a folder or file, or a list with --from.");

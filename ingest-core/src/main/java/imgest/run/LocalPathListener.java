@@ -1,6 +1,7 @@
 package imgest.run;
 
 import imgest.api.Listener;
+import imgest.api.Location;
 import imgest.source.PathMap;
 
 /** Passes on what a run says, with its files named as this machine sees them. */
@@ -22,11 +23,11 @@ public record LocalPathListener(Listener listener, PathMap paths) implements Lis
 
   @Override
   public void failed(String path, String reason) {
-    listener.failed(paths.toLocal(path), reason);
+    listener.failed(Location.OnWeb.shown(paths.toLocal(path)), reason);
   }
 
   @Override
   public void planned(String path, String reason) {
-    listener.planned(paths.toLocal(path), reason);
+    listener.planned(Location.OnWeb.shown(paths.toLocal(path)), reason);
   }
 }

@@ -34,7 +34,7 @@ public final class RunRecords {
   private static Map<String, Object> parameters(
       Configuration settings, List<Location> roots, RunOptions options) {
     Map<String, Object> all = new LinkedHashMap<>();
-    all.put("roots", roots.stream().map(Locations::text).toList());
+    all.put("roots", roots.stream().map(Locations::text).map(Location.OnWeb::shown).toList());
     Settings values = settings.values().with(options.settings());
     for (Setting<?> setting : Setting.in(Setting.Group.values())) {
       if (setting.isRecorded()) {

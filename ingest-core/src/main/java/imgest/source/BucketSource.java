@@ -47,7 +47,7 @@ record BucketSource(
     List<String> folders = new ArrayList<>();
     Set<String> files = new LinkedHashSet<>();
     for (InBucket root : roots) {
-      if (FileKinds.of(root.key()).isEmpty()
+      if ((FileKinds.of(root.key()).isEmpty() || FileKinds.isArchive(root.key()))
           && explained(root, () -> storage.stamp(root)).isPresent()) {
         files.add(root.toString());
       } else {
@@ -233,7 +233,7 @@ record BucketSource(
 
   private byte[] start(String key, int bytes) throws IOException {
     try {
-      return storage.buckets().start(InBucket.parse(key), bytes);
+      return storage.range(InBucket.parse(key), 0, bytes);
     } catch (ImgestException e) {
       throw new IOException(e);
     }

@@ -3,6 +3,7 @@ package imgest.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunReport.Skipped;
 import imgest.api.Shard;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.zip.CRC32;
 
@@ -25,9 +27,16 @@ public final class FileFilter {
   private final boolean hidden;
   private final boolean allFiles;
   private final Predicate<byte[]> startsAnImage;
+  private final Predicate<String> takesArchive;
 
   /** The predicate judges a file's first bytes, when its name does not decide. */
   public FileFilter(RunOptions options, Predicate<byte[]> startsAnImage) {
+    this(options, startsAnImage, Set.of());
+  }
+
+  /** The same for a run that names some archives, which it takes whatever its options say. */
+  FileFilter(RunOptions options, Predicate<byte[]> startsAnImage, Set<String> namedArchives) {
+    this.takesArchive = options.takesArchives() ? key -> true : namedArchives::contains;
     this.include =
         options.include().stream().map(glob -> new Glob(glob, options.workingFolder())).toList();
     this.exclude =
@@ -92,12 +101,27 @@ public final class FileFilter {
 
   private Optional<Skipped> skips(Path root, Path file, String key) {
     Optional<Skipped> kind =
-        FileKinds.of(key).filter(found -> !(allFiles && found == Skipped.OTHER));
-    boolean selected =
-        inShard(key)
-            && (exclude.isEmpty() || exclude.stream().noneMatch(glob -> glob.matches(root, file)))
-            && (include.isEmpty() || include.stream().anyMatch(glob -> glob.matches(root, file)));
-    return kind.isPresent() || selected ? kind : Optional.of(Skipped.FILTERED);
+        FileKinds.of(key)
+            .filter(found -> !(allFiles && found == Skipped.OTHER))
+            .filter(found -> !(found == Skipped.ARCHIVE && takesArchive.test(key)));
+    return kind.isPresent() || selects(root, file, key) ? kind : Optional.of(Skipped.FILTERED);
+  }
+
+  /** A URL need not end in a picture's extension. Patterns see its host and path. */
+  boolean takesUrl(String url) {
+    if (include.isEmpty() && exclude.isEmpty()) {
+      return inShard(shard, url);
+    }
+    Path path =
+        FileNames.typed(
+            "/" + Location.OnWeb.shown(url).replaceAll("^\\w+://|\\?.*|\\p{Cntrl}", ""));
+    return selects(requireNonNull(path.getRoot()), path, url);
+  }
+
+  private boolean selects(Path root, Path file, String key) {
+    return inShard(shard, key)
+        && (exclude.isEmpty() || exclude.stream().noneMatch(glob -> glob.matches(root, file)))
+        && (include.isEmpty() || include.stream().anyMatch(glob -> glob.matches(root, file)));
   }
 
   /** Looks into a file that its path has let through. One that cannot be read is reported later. */
@@ -119,6 +143,7 @@ public final class FileFilter {
     try {
       return !allFiles
           || FileKinds.of(key).isEmpty()
+          || FileKinds.isArchive(key)
           || startsAnImage.test(start.read(SNIFFED_BYTES));
     } catch (IOException e) {
       return true;
@@ -131,7 +156,7 @@ public final class FileFilter {
   }
 
   /** Workers of different releases split one volume, so this function must never change. */
-  private boolean inShard(String key) {
+  public static boolean inShard(Shard shard, String key) {
     if (shard.count() == 1) {
       return true;
     }

@@ -1,7 +1,11 @@
 package imgest.source;
 
+import imgest.row.Item;
+import imgest.row.Schema;
+import imgest.source.archive.Archive;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** A source that is another, but for what a subclass changes. */
 public abstract class ForwardingSource implements Source {
@@ -34,6 +38,21 @@ public abstract class ForwardingSource implements Source {
   @Override
   public byte[] read(String path, long maxBytes) {
     return source.read(path, maxBytes);
+  }
+
+  @Override
+  public Opener opener(String path) {
+    return source.opener(path);
+  }
+
+  @Override
+  public Schema carried() {
+    return source.carried();
+  }
+
+  @Override
+  public Optional<Archive> asArchive(Item file) {
+    return source.asArchive(file);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package imgest.source;
 
 import imgest.row.Item;
+import imgest.source.web.Fetcher;
 import java.util.Collection;
 import java.util.List;
 
@@ -21,6 +22,13 @@ public class FoundFiles extends ForwardingSource {
   @Override
   public Collection<String> namedItems() {
     return files.stream().map(Item::key).toList();
+  }
+
+  @Override
+  public int readers(int cores) {
+    return files.stream().anyMatch(file -> Versions.isOfUrl(file.version()))
+        ? Math.max(cores, Fetcher.REQUESTS)
+        : super.readers(cores);
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
+import java.util.Optional;
 import org.apache.commons.lang3.ArrayUtils;
 
 /** Reads an image file whole, once, for both its hash and its pixels. */
@@ -19,10 +20,42 @@ public final class LocalFiles {
     return new Version(attributes.size(), attributes.lastModifiedTime().toMillis());
   }
 
+  static Optional<Version> stampIfRegular(Path file) {
+    try {
+      return Optional.of(Files.readAttributes(file, BasicFileAttributes.class))
+          .filter(BasicFileAttributes::isRegularFile)
+          .map(LocalFiles::stamp);
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
   public static ImgestException tooLarge(long maxBytes) {
     return new ImgestException(
         ErrorCode.IMAGE_TOO_LARGE,
         "the file is over the limit of %s MiB (see --max-file-mb)".formatted(maxBytes >> 20));
+  }
+
+  public static ImgestException tooLargeForMemory(OutOfMemoryError error) {
+    return new ImgestException(
+        ErrorCode.IMAGE_TOO_LARGE, "the file does not fit in memory (see JAVA_OPTS=-Xmx)", error);
+  }
+
+  /** Returns so many bytes from this place on, or fewer where the file ends. */
+  static byte[] range(Path file, long start, int length, FileCalls calls) {
+    try {
+      return calls.call(
+          file,
+          progress -> {
+            try (InputStream in = progress.open(file)) {
+              byte[] bytes = new byte[length];
+              int count = in.skip(start) < start ? 0 : in.readNBytes(bytes, 0, length);
+              return count == length ? bytes : Arrays.copyOf(bytes, count);
+            }
+          });
+    } catch (IOException e) {
+      throw FileCalls.failure(e);
+    }
   }
 
   /**
@@ -36,8 +69,7 @@ public final class LocalFiles {
     } catch (IOException e) {
       throw FileCalls.failure(e);
     } catch (OutOfMemoryError e) {
-      throw new ImgestException(
-          ErrorCode.IMAGE_TOO_LARGE, "the file does not fit in memory (see JAVA_OPTS=-Xmx)", e);
+      throw tooLargeForMemory(e);
     }
   }
 

@@ -26,7 +26,9 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a list of paths, as {@code find}, an editor, a spreadsheet or PowerShell saves it. */
+/**
+ * Reads a list of paths and URLs, as {@code find}, an editor, a spreadsheet or PowerShell saves it.
+ */
 public final class PathList {
   private static final int MAX_BYTES = 1 << 30;
   private static final String NOT_TEXT =
@@ -165,12 +167,12 @@ public final class PathList {
   }
 
   private Location location(String entry) {
-    return Location.InBucket.isAddress(entry) ? Location.parse(entry) : Location.of(locate(entry));
+    return Locations.isAddress(entry) ? Location.parse(entry) : Location.of(locate(entry));
   }
 
   private boolean exists(String entry) {
     try {
-      return looks && Files.exists(locate(entry));
+      return looks && !Locations.isAddress(entry.strip()) && Files.exists(locate(entry));
     } catch (ImgestException e) {
       return false;
     }
@@ -197,7 +199,7 @@ public final class PathList {
   }
 
   /** Browsers and file managers leave spaces, brackets and Chinese unescaped. */
-  private static URI uri(String entry) {
+  public static URI uri(String entry) {
     return URI.create(
         UNESCAPED
             .matcher(entry.replaceFirst("^file://localhost/", "file:///"))

@@ -71,11 +71,11 @@ public final class PathMap {
     return outermost(Stream.concat(Stream.of(toStored(prefix)), inner).toList());
   }
 
-  /** The same for a prefix of a bucket, whose objects are stored under their own addresses. */
+  /** The same for a prefix of a bucket or of URLs, whose items are stored under their addresses. */
   public List<String> storedPrefixes(Location folder) {
-    return folder instanceof Location.InBucket prefix
-        ? List.of(prefix.asFolder().toString())
-        : storedPrefixes(((Location.Local) folder).path());
+    return folder instanceof Location.Local local
+        ? storedPrefixes(local.path())
+        : List.of(Locations.text(folder.resolve("")));
   }
 
   private String translate(String path, UnaryOperator<Rule> direction) {

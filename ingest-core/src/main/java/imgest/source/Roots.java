@@ -3,30 +3,53 @@ package imgest.source;
 import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.media.picture.ImageDecoder;
+import imgest.row.Column;
+import imgest.row.Schema;
+import imgest.source.web.Fetcher;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The images of a run: under folders and prefixes of buckets, and by name. */
+/** The images of a run: under folders and prefixes of buckets, and by name or URL. */
 public final class Roots implements Source {
   private final FolderSource folders;
   private final BucketSource buckets;
 
-  private Roots(FolderSource folders, BucketSource buckets) {
+  private final UrlSource urls;
+  private final Storage storage;
+
+  private Roots(FolderSource folders, BucketSource buckets, UrlSource urls) {
+    this.urls = urls;
+    this.storage = urls.storage();
     this.folders = folders;
     this.buckets = buckets;
   }
 
   /** A folder must exist. An entry of the options' list that does not is a file that fails. */
   public static Roots of(List<Location> roots, RunOptions options, PathMap paths, Storage storage) {
-    FileFilter filter = new FileFilter(options, ImageDecoder::looksLikeImage);
+    Set<String> archives =
+        roots.stream()
+            .map(Locations::text)
+            .filter(FileKinds::isArchive)
+            .map(paths::toStored)
+            .collect(Collectors.toSet());
+    FileFilter filter = new FileFilter(options, ImageDecoder::looksLikeImage, archives);
     List<Location> listed = options.listed().orElse(List.of());
+    Set<String> urls =
+        Stream.concat(roots.stream(), listed.stream())
+            .filter(Location.OnWeb.class::isInstance)
+            .map(Locations::text)
+            .collect(Collectors.toCollection(LinkedHashSet::new));
     return new Roots(
         new FolderSource(
             Locations.paths(roots), Locations.paths(listed), paths, filter, storage.calls()),
-        BucketSource.of(Locations.objects(roots), Locations.objects(listed), filter, storage));
+        BucketSource.of(Locations.objects(roots), Locations.objects(listed), filter, storage),
+        new UrlSource(urls, filter, storage));
   }
 
   /** Also requires that each prefix has something under it. */
@@ -52,13 +75,16 @@ public final class Roots implements Source {
   public Roots below(List<Location> parts) {
     return new Roots(
         folders.below(Locations.paths(parts), false),
-        buckets.below(Locations.objects(parts), false));
+        buckets.below(Locations.objects(parts), false),
+        noUrls());
   }
 
   /** The same, reporting the folders in them instead of entering those. */
   public Roots levelOf(List<Location> parts) {
     return new Roots(
-        folders.below(Locations.paths(parts), true), buckets.below(Locations.objects(parts), true));
+        folders.below(Locations.paths(parts), true),
+        buckets.below(Locations.objects(parts), true),
+        noUrls());
   }
 
   /**
@@ -72,11 +98,15 @@ public final class Roots implements Source {
 
   /** Narrows the scan to the files that are taken by name. */
   public Roots namedOnly() {
-    return new Roots(folders.namedOnly(), buckets.namedOnly());
+    return new Roots(folders.namedOnly(), buckets.namedOnly(), urls);
   }
 
   Roots entering(Consumer<Path> listener) {
-    return new Roots(folders.entering(listener), buckets);
+    return new Roots(folders.entering(listener), buckets, urls);
+  }
+
+  private UrlSource noUrls() {
+    return new UrlSource(Set.of(), urls.filter(), storage);
   }
 
   FolderSource local() {
@@ -89,6 +119,9 @@ public final class Roots implements Source {
 
   /** A path map may store a mounted bucket's files under their addresses. */
   private Source ownerOf(String key) {
+    if (Location.OnWeb.isAddress(folders.describe(key))) {
+      return urls;
+    }
     return buckets.owns(key) || folders.describe(key).startsWith("s3://") ? buckets : folders;
   }
 
@@ -100,9 +133,14 @@ public final class Roots implements Source {
 
   @Override
   public Collection<String> namedItems() {
-    return buckets.namedItems().isEmpty()
+    return buckets.namedItems().isEmpty() && urls.namedItems().isEmpty()
         ? folders.namedItems()
-        : Stream.concat(folders.namedItems().stream(), buckets.namedItems().stream()).toList();
+        : Stream.of(folders, buckets, urls).flatMap(each -> each.namedItems().stream()).toList();
+  }
+
+  @Override
+  public Schema carried() {
+    return urls.namedItems().isEmpty() ? Schema.NONE : new Schema(List.of(Column.ITEM_VERSION));
   }
 
   @Override
@@ -114,10 +152,14 @@ public final class Roots implements Source {
   public void scan(Visitor visitor) throws InterruptedException {
     folders.scan(visitor);
     buckets.scan(visitor);
+    urls.scan(visitor);
   }
 
   @Override
   public int readers(int cores) {
+    if (!urls.namedItems().isEmpty()) {
+      return Math.max(cores, Fetcher.REQUESTS);
+    }
     return buckets.folders().isEmpty() && buckets.namedItems().isEmpty()
         ? cores
         : Math.max(cores, BucketSource.REQUESTS);
@@ -128,14 +170,25 @@ public final class Roots implements Source {
     return ownerOf(path).read(path, maxBytes);
   }
 
+  @Override
+  public Opener opener(String path) {
+    return ownerOf(path).opener(path);
+  }
+
   /**
    * A row from an earlier run's bucket may be met in a run that has no business with that service.
    */
   @Override
   public boolean isGone(String path) {
     return buckets.owns(path)
-        ? buckets.isGone(path)
-        : ownerOf(path).equals(folders) && folders.isGone(path);
+        ? buckets.isGone(path) && !isInAnArchive(path)
+        : ownerOf(path).equals(folders) && folders.isGone(path) && !isInAnArchive(path);
+  }
+
+  /** No file has a member's path, and a two-column table cannot show that a row is a member's. */
+  private boolean isInAnArchive(String key) {
+    return FileKinds.archivesAbove(key).stream()
+        .anyMatch(above -> storage.stamp(Locations.of(describe(above))).isPresent());
   }
 
   @Override

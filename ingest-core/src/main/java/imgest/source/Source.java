@@ -3,8 +3,12 @@ package imgest.source;
 import imgest.api.Location;
 import imgest.api.RunReport;
 import imgest.row.Item;
+import imgest.row.Schema;
+import imgest.source.archive.Archive;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Lists and reads items, such as the files under some folders. Reads may come from several threads,
@@ -20,6 +24,11 @@ public interface Source {
   /** Returns whether a scan of the roots would report this key if its file existed. */
   boolean covers(String path);
 
+  /** Returns the columns that its items bring, and that a run therefore sets. */
+  default Schema carried() {
+    return Schema.NONE;
+  }
+
   /** Reports every file under the roots once, on the calling thread. */
   void scan(Visitor visitor) throws InterruptedException;
 
@@ -29,6 +38,11 @@ public interface Source {
    * @throws ImgestException whose message is the bare reason, if it cannot be read
    */
   byte[] read(String path, long maxBytes);
+
+  /** Returns the way to the content of the file with this key. */
+  default Opener opener(String path) {
+    return (maxBytes, validator) -> Optional.of(new Opener.Opened(read(path, maxBytes), ""));
+  }
 
   /** Returns how many threads should read, beside so many cores. */
   default int readers(int cores) {
@@ -40,6 +54,13 @@ public interface Source {
 
   /** Returns a key or prefix as the user would write it. */
   String describe(String path);
+
+  /**
+   * Returns a file that the scan has found as an archive, if it is one whose members are wanted.
+   */
+  default Optional<Archive> asArchive(Item file) {
+    return Optional.empty();
+  }
 
   /** Takes files that have appeared during the run, and should not wait behind the scan's. */
   default List<Item> arrivals() {
@@ -54,6 +75,17 @@ public interface Source {
   /** Receives what a scan finds. */
   interface Visitor {
     void item(Item file) throws InterruptedException;
+
+    /** A row of a table. Its key lies under no root, and it has its own way to its content. */
+    default void row(Item row, Opener content) throws InterruptedException {}
+
+    /**
+     * The end of the tables with these keys, which had rows with these keys between them.
+     *
+     * @param keyless how many more rows they had, whose key could not be read
+     */
+    default void endOfTables(Set<String> tables, Set<String> rows, long keyless)
+        throws InterruptedException {}
 
     /** A file that is not taken for an image. */
     default void skipped(String path, RunReport.Skipped kind) {}

@@ -1,16 +1,21 @@
 package imgest.source;
 
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.S3Options;
 import imgest.row.Version;
 import imgest.source.s3.Buckets;
+import imgest.source.web.Fetcher;
 import java.io.IOException;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads single files wherever they are. It connects to S3 only when an address asks for it. */
+/** Reads single files wherever they are. It makes a client only when an address asks for one. */
 public final class Storage implements AutoCloseable {
   /** What to look at when a bucket refuses or cannot be reached. */
   public static final String REMEDY =
@@ -20,6 +25,7 @@ public final class Storage implements AutoCloseable {
   private final Map<String, String> environment;
   private final FileCalls calls;
   private @Nullable Buckets buckets;
+  private @Nullable Fetcher fetcher;
 
   public Storage(S3Options options, Map<String, String> environment) {
     this.options = options;
@@ -44,29 +50,84 @@ public final class Storage implements AutoCloseable {
    * @throws ImgestException whose message is the bare reason
    */
   public byte[] read(Location file, long maxBytes) {
+    if (file instanceof Location.OnWeb) {
+      return opener(file).open(maxBytes, "").orElseThrow().bytes();
+    }
     return file instanceof Location.InBucket object
         ? buckets().read(object, maxBytes)
         : LocalFiles.read(((Location.Local) file).path(), maxBytes, calls);
   }
 
-  /** Returns nothing for what is not a regular file, such as a pipe, or cannot be looked at. */
+  public Opener opener(Location file) {
+    return (maxBytes, validator) ->
+        file instanceof Location.OnWeb web
+            ? fetcher().fetch(web.url(), maxBytes, validator)
+            : Optional.of(new Opener.Opened(read(file, maxBytes), ""));
+  }
+
+  private synchronized Fetcher fetcher() {
+    if (fetcher == null) {
+      fetcher = new Fetcher(options.settings(), environment);
+    }
+    return fetcher;
+  }
+
+  /** Streams a part of a file or object. A read fails as {@link #read} does. */
+  public InputStream stream(Location file, long start, long end) {
+    return new RangedStream(this, file, start, end);
+  }
+
+  byte[] range(Location file, long start, int length) {
+    return file instanceof Location.InBucket object
+        ? buckets().range(object, start, length)
+        : LocalFiles.range(((Location.Local) file).path(), start, length, calls);
+  }
+
+  /** As {@link #stamp} for each file in turn. A local one that is blocked counts as absent. */
+  public List<Optional<Version>> stamps(List<Location> files) {
+    return files.stream().allMatch(Location.Local.class::isInstance)
+        ? calls.each(
+            Locations.paths(files), LocalFiles::stampIfRegular, (path, error) -> Optional.empty())
+        : files.stream().map(this::stampIfAllowed).toList();
+  }
+
+  /** An object that is refused fails when it is read, with the reason. */
+  private Optional<Version> stampIfAllowed(Location file) {
+    try {
+      return stamp(file);
+    } catch (ImgestException e) {
+      if (e.code() != ErrorCode.SOURCE_UNAVAILABLE) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Returns nothing for what is not a regular file, such as a pipe, or cannot be looked at. A URL's
+   * server is not asked.
+   */
   public Optional<Version> stamp(Location file) {
+    if (file instanceof Location.OnWeb web) {
+      return Optional.of(Versions.ofUrl(web.url()));
+    }
     if (file instanceof Location.InBucket object) {
       return object.key().isEmpty() ? Optional.empty() : buckets().stamp(object);
     }
+    Path path = ((Location.Local) file).path();
     try {
-      return Optional.of(calls.attributes(((Location.Local) file).path()))
-          .filter(BasicFileAttributes::isRegularFile)
-          .map(LocalFiles::stamp);
-    } catch (FileCalls.Stalled e) {
-      throw FileCalls.failure(e);
+      return calls.call(path, progress -> LocalFiles.stampIfRegular(path));
     } catch (IOException e) {
-      return Optional.empty();
+      throw FileCalls.failure(e);
     }
   }
 
   @Override
   public synchronized void close() {
+    if (fetcher != null) {
+      fetcher.close();
+      fetcher = null;
+    }
     if (buckets != null) {
       buckets.close();
       buckets = null;

@@ -112,8 +112,8 @@ public final class SuppliedItems implements Source {
             .toList());
   }
 
-  /** Returns the columns that the items carry. */
-  public Schema schema() {
+  @Override
+  public Schema carried() {
     return schema;
   }
 

@@ -23,6 +23,7 @@ import imgest.row.Version;
 import imgest.settings.Configuration;
 import imgest.source.Locations;
 import imgest.source.Storage;
+import imgest.source.Versions;
 import imgest.state.RunState;
 import imgest.state.StateFolder;
 import imgest.store.RowReader;
@@ -239,8 +240,11 @@ final class SpaceGuard {
   /** Returns nothing for a file that cannot be read, or is known to have changed since. */
   private OptionalDouble probe(Row row, @Nullable Version stamp, Encoder encoder) {
     try {
-      Location file = Locations.of(settings.pathMap().toLocal(row.key()));
-      if (storage.stamp(file).filter(now -> stamp == null || stamp.equals(now)).isEmpty()) {
+      Location file = Locations.of(settings.pathMap().toLocal(row.path()));
+      if (storage
+          .stamp(file)
+          .filter(now -> stamp == null || Versions.bare(stamp).equals(now))
+          .isEmpty()) {
         return OptionalDouble.empty();
       }
       float[] vector =

@@ -2,11 +2,13 @@ package imgest.state;
 
 import static imgest.io.Jackson.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.io.AtomicFiles;
+import imgest.row.Column;
 import imgest.row.Row;
 import imgest.row.Version;
 import java.io.BufferedReader;
@@ -39,17 +41,20 @@ public final class Journal {
    * @param decoder stands for the decoder and limits with which it would fail again, or 0
    * @param hash of the content that its rows were made from, or empty
    * @param fingerprint of those rows' vectors, to tell whether they are still the same
+   * @param source the table that it came from, or empty
    */
-  public record Note(Version version, String reason, int decoder, String hash, float fingerprint) {
+  public record Note(
+      Version version, String reason, int decoder, String hash, float fingerprint, String source) {
     /** Some Doris releases give back only seven digits. */
     private static final double TOLERANCE = 1e-5;
 
     static Note failed(Version version, String reason, int decoder) {
-      return new Note(version, reason, decoder, "", 0);
+      return new Note(version, reason, decoder, "", 0, "");
     }
 
     public static Note stored(Version version, String hash, List<Row> rows) {
-      return new Note(version, "", 0, hash, fingerprintOf(rows));
+      Object source = requireNonNullElse(rows.get(0).get(Column.ITEM_SOURCE), "");
+      return new Note(version, "", 0, hash, fingerprintOf(rows), source.toString().intern());
     }
 
     boolean describes(List<Row> rows) {
@@ -116,7 +121,8 @@ public final class Journal {
               entry.path("reason").asText(),
               entry.path("decoder").asInt(),
               entry.path("hash").asText(),
-              entry.path("fingerprint").floatValue()));
+              entry.path("fingerprint").floatValue(),
+              entry.path("source").asText().intern()));
     } else {
       notes.remove(path);
     }
@@ -149,6 +155,9 @@ public final class Journal {
           }
           if (!note.hash().isEmpty()) {
             line.put("hash", note.hash()).put("fingerprint", note.fingerprint());
+          }
+          if (!note.source().isEmpty()) {
+            line.put("source", note.source());
           }
           if (!note.reason().isEmpty()) {
             line.put("reason", note.reason()).put("decoder", note.decoder());

@@ -29,7 +29,7 @@ final class Notebook {
   }
 
   synchronized Optional<Note> get(String path) {
-    return Optional.ofNullable(notes().get(path));
+    return Optional.ofNullable(notes().get(KnownFailure.nameOf(path)));
   }
 
   synchronized Map<String, Note> all() {
@@ -50,12 +50,14 @@ final class Notebook {
   }
 
   synchronized void put(Map<String, Note> added) {
-    added.forEach(
+    Map<String, Note> named = new HashMap<>();
+    added.forEach((key, note) -> named.put(KnownFailure.nameOf(key), note));
+    named.forEach(
         (path, note) -> {
           unindex(path, notes().put(path, note));
           index(path, note);
         });
-    append(added);
+    append(named);
   }
 
   synchronized void remove(Collection<String> paths) {
@@ -63,7 +65,8 @@ final class Notebook {
       return;
     }
     Map<String, @Nullable Note> withdrawn = new HashMap<>();
-    for (String path : paths) {
+    for (String key : paths) {
+      String path = KnownFailure.nameOf(key);
       Note old = notes().remove(path);
       if (old != null) {
         unindex(path, old);

@@ -16,11 +16,13 @@ import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
 import imgest.io.AtomicFiles;
 import imgest.media.picture.ImageDecoder;
+import imgest.row.Column;
 import imgest.row.Item;
 import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Version;
+import imgest.source.Versions;
 import imgest.state.Journal.Note;
 import imgest.store.RowReader;
 import java.io.IOException;
@@ -51,12 +53,14 @@ public final class RunState implements AutoCloseable {
   private final Path folder;
   private final Notebook failures;
   private final Notebook rows;
+  private final ArchiveNotes archives;
   private @Nullable StateLock lock;
 
   private RunState(Path storeFolder, Shard shard, boolean writable) {
     this.folder = storeFolder.resolve("shard-" + shard.index() + "-of-" + shard.count());
     this.failures = new Notebook(folder.resolve("failures.jsonl"), writable);
     this.rows = new Notebook(folder.resolve("stamps.jsonl"), writable);
+    this.archives = new ArchiveNotes(folder.resolve("archives.json"), writable);
   }
 
   /** Opens the state for a run: locked, unless it is a dry run. */
@@ -137,6 +141,17 @@ public final class RunState implements AutoCloseable {
     return own != null ? own : rows.get(row.item()).map(Note::version).orElse(null);
   }
 
+  /** Returns the table that a row came from, or an empty text. */
+  public String sourceOf(Schema store, Row row) {
+    return store.columns().contains(Column.ITEM_SOURCE)
+        ? requireNonNullElse((String) row.get(Column.ITEM_SOURCE), "")
+        : rows.get(row.item()).map(Note::source).orElse("");
+  }
+
+  public ArchiveNotes archives() {
+    return archives;
+  }
+
   /** Returns an item for each of these hashes that some item is thought to have. */
   public Collection<String> itemsWithHashes(RowReader store, Set<String> hashes) {
     return store.info().columns().contains(MetadataColumn.CONTENT_HASH)
@@ -186,11 +201,11 @@ public final class RunState implements AutoCloseable {
   public boolean recordFailure(Item item, String reason, ErrorCode code, RunOptions options) {
     int decoder =
         switch (code) {
-          case BAD_IMAGE -> ImageDecoder.REVISION;
+          case BAD_IMAGE, SOURCE_REFUSED -> ImageDecoder.REVISION;
           case IMAGE_TOO_LARGE -> limits(options);
           default -> 0;
         };
-    return remember(new KnownFailure(item.key(), item.version(), reason, decoder));
+    return remember(new KnownFailure(item.key(), Versions.bare(item.version()), reason, decoder));
   }
 
   public boolean remember(KnownFailure failure) {
@@ -225,8 +240,8 @@ public final class RunState implements AutoCloseable {
         | Integer.MIN_VALUE;
   }
 
-  public void forgetFailure(Item file) {
-    failures.remove(List.of(file.key()));
+  public void forgetFailure(String item) {
+    failures.remove(List.of(item));
   }
 
   public void recordStored(Schema store, Map<String, Note> stored) {
@@ -236,7 +251,9 @@ public final class RunState implements AutoCloseable {
       needed
           .values()
           .removeIf(
-              note -> store.columns().containsAll(note.version().columns().schema().columns()));
+              note ->
+                  store.columns().containsAll(note.version().columns().schema().columns())
+                      && (note.source().isEmpty() || store.columns().contains(Column.ITEM_SOURCE)));
     }
     rows.put(needed);
   }
@@ -268,7 +285,11 @@ public final class RunState implements AutoCloseable {
   @Override
   public void close() {
     if (lock != null) {
-      write(lock::close);
+      try {
+        archives.save();
+      } finally {
+        write(lock::close);
+      }
     }
   }
 }

@@ -29,6 +29,7 @@ public final class Tally {
   private long started = System.nanoTime();
   private long done;
   private long total;
+  private long outages;
   private boolean stopped;
 
   public synchronized void startClock() {
@@ -78,6 +79,15 @@ public final class Tally {
     if (knownFailures.size() < MAX_KNOWN_FAILURES) {
       knownFailures.add(failure);
     }
+  }
+
+  /** Notes items that failed because their web server is down. */
+  public synchronized void addOutages(long items) {
+    outages += items;
+  }
+
+  public synchronized long outages() {
+    return outages;
   }
 
   public synchronized List<Failure> knownFailures() {

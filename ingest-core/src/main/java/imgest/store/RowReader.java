@@ -2,7 +2,9 @@ package imgest.store;
 
 import imgest.api.Cursor;
 import imgest.api.ImgestException;
+import imgest.api.MetadataColumn;
 import imgest.api.StoreInfo;
+import imgest.row.Column;
 import imgest.row.Filter;
 import imgest.row.KeyRange;
 import imgest.row.Row;
@@ -53,10 +55,30 @@ public interface RowReader extends AutoCloseable {
     return info().equals(other.info());
   }
 
-  long count();
+  /** Returns what the store itself calls the column of the keys. */
+  default String keyColumn() {
+    return MetadataColumn.KEY;
+  }
+
+  /** Returns a value as the store would give it back, which may be rounded. */
+  default Object asStored(Column column, Object value) {
+    return value;
+  }
+
+  default long count() {
+    return count(KeyRange.ALL);
+  }
+
+  /** Counts the rows that pass a filter. */
+  long count(Filter filter);
 
   /** Reads the rows in a range of keys. They come in key order, except with {@code VERSION}. */
-  Cursor<Row> scan(KeyRange keys, Detail detail);
+  default Cursor<Row> scan(KeyRange keys, Detail detail) {
+    return scan(keys, KeyRange.ALL, detail);
+  }
+
+  /** The same for the rows in that range that pass a filter. */
+  Cursor<Row> scan(KeyRange keys, Filter filter, Detail detail);
 
   /** Returns the rows with these keys, in any order. */
   List<Row> find(Collection<String> keys, Detail detail);

@@ -6,6 +6,7 @@ import imgest.api.TransferOptions;
 import imgest.row.Column;
 import imgest.row.Schema;
 import imgest.row.Values;
+import imgest.source.table.FileEntry;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.EnumSet;
@@ -100,14 +101,14 @@ final class FileColumns {
   }
 
   private void examine(FileEntry entry, String name, Object value) {
-    if (value == FileEntry.UNREADABLE || value instanceof float[]) {
+    if (!FileEntry.isScalar(value)) {
       unreadable.add(name);
       return;
     }
     Optional<Column> fixed = known.column(name);
     if (fixed.isPresent() && converted(fixed.get(), value).isEmpty()) {
       throw entry.fault(
-          "its %s, \"%.60s\", is not %s".formatted(name, value, inWords(fixed.get().type())));
+          "its %s, \"%.60s\", is not %s".formatted(name, value, fixed.get().type().inWords));
     }
     if (value instanceof Long whole && Math.abs(whole.doubleValue()) >= 0x1p53) {
       tooLongForDoubles.add(name);
@@ -121,16 +122,6 @@ final class FileColumns {
       boolean rounds = both == Column.Type.DOUBLE && tooLongForDoubles.contains(name);
       found.put(name, new Column(earlier.name(), rounds ? Column.Type.STRING : both));
     }
-  }
-
-  private static String inWords(Column.Type type) {
-    return switch (type) {
-      case LONG, INT -> "a whole number that the column can hold";
-      case DOUBLE -> "a number such as 1.5";
-      case BOOLEAN -> "true or false";
-      case DATETIME -> "a time such as 2024-05-17 09:30:00";
-      case STRING -> "text";
-    };
   }
 
   /** Text counts as another type only if that type would be written as this very text. */

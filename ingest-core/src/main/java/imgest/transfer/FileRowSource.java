@@ -6,6 +6,7 @@ import imgest.row.Keys;
 import imgest.row.Lookahead;
 import imgest.row.Row;
 import imgest.row.Schema;
+import imgest.source.table.FileEntry;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,9 +1,15 @@
 package imgest.transfer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import imgest.api.Cursor;
 import imgest.api.ImgestException;
+import imgest.io.TextInput;
 import imgest.row.Column;
 import imgest.row.Cursors;
+import imgest.source.table.DuckDbEntries;
+import imgest.source.table.FileEntry;
+import imgest.source.table.JsonEntries;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -45,7 +51,12 @@ enum ImportFormat {
   List<Column.Type> typesWrittenAsText() {
     return switch (this) {
       case CSV ->
-          List.of(Column.Type.LONG, Column.Type.DOUBLE, Column.Type.BOOLEAN, Column.Type.DATETIME);
+          List.of(
+              Column.Type.LONG,
+              Column.Type.DOUBLE,
+              Column.Type.BOOLEAN,
+              Column.Type.DATE,
+              Column.Type.DATETIME);
       case JSONL -> List.of(Column.Type.DATETIME);
       case PARQUET, NPY -> List.of();
     };
@@ -53,7 +64,9 @@ enum ImportFormat {
 
   Cursor<FileEntry> read(Path path) {
     return switch (this) {
-      case JSONL -> new JsonEntries(path);
+      case JSONL ->
+          new JsonEntries(
+              path.toString(), () -> TextInput.reader(Files.newInputStream(path), UTF_8));
       case CSV -> new DuckDbEntries(path, DuckDbEntries.CSV);
       case NPY -> new NpyEntries(path);
       case PARQUET ->

@@ -10,6 +10,7 @@ import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
 import imgest.io.Jackson;
 import imgest.row.Lookahead;
+import imgest.source.table.FileEntry;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -94,7 +95,7 @@ final class NpyEntries extends Lookahead<FileEntry> {
         vector[i] = valueBytes == Float.BYTES ? values.getFloat() : (float) values.getDouble();
       }
       return new FileEntry(
-          file,
+          file.toString(),
           ++number,
           Map.of(MetadataColumn.KEY, keys.getText(), MetadataColumn.VECTOR, vector));
     } catch (JsonProcessingException e) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import imgest.api.Cursor;
 import imgest.api.Listener;
+import imgest.api.Location;
 import imgest.api.TransferOptions;
 import imgest.api.TransferReport;
 import imgest.row.Keys;
@@ -201,7 +202,9 @@ final class Transfer {
   private void apply(String item, ItemPair pair, Fate fate) {
     if (fate == Fate.KEPT) {
       if (counts.merge(fate, 1L, Long::sum) <= NAMED_IN_WARNINGS) {
-        listener.warning("The target's rows of %s differ, and may be newer".formatted(item));
+        listener.warning(
+            "The target's rows of %s differ, and may be newer"
+                .formatted(Location.OnWeb.shown(item)));
       }
       return;
     }
@@ -231,7 +234,7 @@ final class Transfer {
 
   private void fail(String item, String reason) {
     counts.merge(Fate.FAILED, 1L, Long::sum);
-    listener.failed(item, reason);
+    listener.failed(Location.OnWeb.shown(item), reason);
   }
 
   private void commit() {

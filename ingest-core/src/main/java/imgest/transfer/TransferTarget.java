@@ -9,9 +9,7 @@ import imgest.api.TransferOptions;
 import imgest.api.TransferReport;
 import imgest.api.VectorSpace;
 import imgest.model.Model;
-import imgest.row.Column;
 import imgest.row.Schema;
-import imgest.row.Version;
 import imgest.settings.Configuration;
 import imgest.space.StoreModel;
 import imgest.state.RunState;
@@ -104,22 +102,26 @@ public record TransferTarget(Configuration settings, StoreLocation location, Sto
         new Schema(
             source.schema().carried().columns().stream()
                 .filter(
-                    column -> column.equals(Column.ITEM_VERSION) || !options.drops(column.name()))
+                    column ->
+                        Schema.OF_ITEM.columns().contains(column) || !options.drops(column.name()))
                 .toList());
-    carried.without(Version.COLUMNS).requireFreeNames();
+    carried.without(Schema.OF_ITEM).requireFreeNames();
     return carried;
   }
 
   /** An embedded store takes new columns, but a table is never altered. */
   private void requireColumns(RowReader table, RowSource source, Schema carried) {
-    List<String> lacking = names(carried.without(Version.COLUMNS).without(table.schema()));
+    List<String> lacking =
+        carried.without(Schema.OF_ITEM).without(table.schema()).names().stream()
+            .filter(name -> !name.equalsIgnoreCase(table.keyColumn()))
+            .toList();
     if (!lacking.isEmpty() && !location.takesNewColumns()) {
       throw wouldLose(
           source,
           lacking,
           location.name() + " lacks them, and imgest never alters a table. Add them there");
     }
-    List<String> standard = names(source.schema().without(carried).without(table.schema()));
+    List<String> standard = source.schema().without(carried).without(table.schema()).names();
     if (standard.stream().anyMatch(name -> Schema.STANDARD.column(name).isPresent())) {
       settings
           .listener()
@@ -132,10 +134,6 @@ public record TransferTarget(Configuration settings, StoreLocation location, Sto
                           ? ""
                           : " Sizes, times and hashes go to the state folder."));
     }
-  }
-
-  private static List<String> names(Schema schema) {
-    return schema.columns().stream().map(Column::name).toList();
   }
 
   private static ImgestException wouldLose(RowSource source, List<String> columns, String why) {

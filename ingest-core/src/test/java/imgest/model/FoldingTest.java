@@ -26,9 +26,12 @@ class FoldingTest {
     List<float[]> before = exactly(tiny, tiny.tower());
     List<float[]> after = exactly(tiny, folded.tower());
 
-    assertThat(folded.layers()).extracting(Linear::feed).contains(Linear.Feed.EXACT, Linear.Feed.STANDARD, Linear.Feed.EVEN);
+    assertThat(folded.layers())
+        .extracting(Linear::feed)
+        .contains(Linear.Feed.EXACT, Linear.Feed.STANDARD, Linear.Feed.EVEN);
     // Of DINOv2's two blocks, the first and the last each keep that layer exact.
-    assertThat(folded.layers().stream().anyMatch(layer -> layer.feed() == Linear.Feed.UNEVEN)).isEqualTo(!tiny.name().contains("dinov2"));
+    assertThat(folded.layers().stream().anyMatch(layer -> layer.feed() == Linear.Feed.UNEVEN))
+        .isEqualTo(!tiny.name().contains("dinov2"));
     for (int i = 0; i < before.size(); i++) {
       assertThat(after.get(i)).containsExactly(before.get(i), within(1e-4f));
     }

@@ -12,7 +12,9 @@ import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Values;
 import imgest.row.Version;
+import imgest.source.table.DuckDbEntries;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -166,7 +168,8 @@ class FileRowSourceTest {
             "SELECT 7 images, [1, 2]::DOUBLE[2] embedding, 1.50 price, ['a'] tags, {'x': 1} box");
     assertThat(open(file).unreadableColumns()).containsExactly("tags", "box");
     assertThat(read(file).get(0).key()).isEqualTo("7");
-    assertThat(read(file).get(0).columns().byName()).isEqualTo(Map.of("price", "1.50"));
+    assertThat(read(file).get(0).columns().byName())
+        .isEqualTo(Map.of("price", new BigDecimal("1.5")));
   }
 
   @ParameterizedTest

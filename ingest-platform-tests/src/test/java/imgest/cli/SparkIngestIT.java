@@ -18,6 +18,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SparkIngestIT extends PlatformTestBase {
   @BeforeAll
@@ -39,6 +41,78 @@ class SparkIngestIT extends PlatformTestBase {
       }
     }
     return paths;
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void archivesAndRowGroupsAreReadByTasks(boolean onDoris) throws Exception {
+    if (onDoris) {
+      start(ServerKind.APACHE);
+      environment.put("IMGEST_STORE", store);
+    }
+    Path shards = home.resolve("shards");
+    Containers.tar(
+        shards.resolve("0.tar"),
+        "a.png",
+        images.resolve("house.png"),
+        "a.txt",
+        "a house",
+        "b.png",
+        "junk");
+    Containers.tar(
+        shards.resolve("1.tar"),
+        "a.png",
+        images.resolve("chessboard.png"),
+        "b.png",
+        images.resolve("smiley-face.png"));
+    Files.copy(images.resolve("red-heart.jpg"), shards.resolve("loose.jpg"));
+    Object[] archives = {shards, "--media", "archives", "--model", TEXT_MODEL, "--prune"};
+
+    spark(archives).exits(3).counts("scanned=5 embedded=4 failed=1");
+    ingestFrom(shards, "--media", "archives")
+        .exits(0)
+        .counts("scanned=5 unchanged=4 known_failed=1");
+    Containers.tar(shards.resolve("1.tar"), "a.png", images.resolve("chessboard.png"));
+    spark(archives).exits(0).counts("scanned=4 unchanged=3 known_failed=1 deleted=1");
+    assertThat(columns()).hasSize(3).containsEntry("shards/0.tar/a.png", "{txt=\"a house\"}");
+
+    change("0.png");
+    String rows =
+        "SELECT 'k' || (i %% 2099) AS sku, content AS image, i + %s AS price FROM range(%s) t(i),"
+            + " read_blob('%s') ORDER BY i";
+    Path table =
+        Containers.parquet(
+            home.resolve("t.parquet"),
+            rows.formatted(0, 2100, images.resolve("0.png")),
+            ", ROW_GROUP_SIZE 2048");
+    Object[] tables = {
+      table,
+      "--image-column",
+      "image",
+      "--id-column",
+      "sku",
+      "--model",
+      TEXT_MODEL,
+      "--prune",
+      "--store",
+      onDoris ? doris.storeUri("ingest", "default", "shop") : home.resolve("shop")
+    };
+    assertThat(
+            spark(tables)
+                .exits(3)
+                .says("row-2100: its sku k0 is repeated")
+                .json("summary")
+                .get(0)
+                .get("rows")
+                .asInt())
+        .isEqualTo(2099);
+    Containers.parquet(
+        table,
+        rows.formatted("(i = 2050)::INT", 2098, images.resolve("0.png")),
+        ", ROW_GROUP_SIZE 2048");
+    spark(tables).exits(0).counts("scanned=2098 updated=1 unchanged=2097 deleted=1");
+    assertThat(columns("--store", tables[tables.length - 1], "--where", "price = 2051"))
+        .containsOnlyKeys("k2050", "k2051");
   }
 
   @Test

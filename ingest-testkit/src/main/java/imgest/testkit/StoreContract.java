@@ -346,7 +346,7 @@ public abstract class StoreContract {
     assertThat(reader.schema().carried().columns())
         .containsExactlyInAnyOrderElementsOf(shoe.schema().columns());
     assertThat(TestRows.under(reader, ""))
-        .extracting(row -> row.columns().carried())
+        .extracting(row -> row.columns().users())
         .containsExactly(Map.of(), shoe.byName());
     Filter cheap =
         new Filter.Comparison(new Column("price", Column.Type.DOUBLE), Filter.Operator.LESS, 10.0);

@@ -94,7 +94,7 @@ public final class TestRows {
                     match.score(),
                     match.row().metadata(),
                     match.row().key(),
-                    match.row().columns().carried()))
+                    match.row().columns().users()))
         .toList();
   }
 

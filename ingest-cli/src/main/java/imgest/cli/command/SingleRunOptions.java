@@ -5,6 +5,6 @@ import imgest.api.settings.Setting.Group;
 /** The options of a single run, which a worker lacks. */
 public final class SingleRunOptions extends SettingOptions {
   SingleRunOptions() {
-    super(Group.RUN);
+    super(Group.RUN, Group.INPUT);
   }
 }

@@ -3,6 +3,7 @@ package imgest.cli.common;
 import imgest.api.Hit;
 import imgest.api.Metadata;
 import imgest.api.StoredImage;
+import imgest.row.Keys;
 import imgest.row.Schema;
 import imgest.row.Values;
 import java.util.LinkedHashMap;
@@ -34,6 +35,9 @@ public final class Fields {
     Schema.STANDARD.columns().forEach(column -> fields.put(column.name(), standard.plain(column)));
     if (!key.equals(path)) {
       fields.put("key", key);
+    }
+    if (!Keys.itemOf(key).equals(path)) {
+      fields.put("id", Keys.itemOf(key));
     }
     if (!columns.isEmpty()) {
       Values carried = new Values(columns);

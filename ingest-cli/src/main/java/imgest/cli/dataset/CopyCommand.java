@@ -5,6 +5,7 @@ import imgest.api.settings.Setting;
 import imgest.api.settings.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -35,6 +36,8 @@ public final class CopyCommand extends TransferCommand {
       description = "Doris: the PEM certificates to trust for the target.")
   private @Nullable String caFile;
 
+  @Mixin private WhereOption where;
+
   @Override
   public Integer call() {
     if (target.isBlank()) {
@@ -45,7 +48,7 @@ public final class CopyCommand extends TransferCommand {
     // --dim is the width of the target alone.
     try (Imgest from = builder().with(settings().with(Setting.DIM, null)).open();
         Imgest to = target(written, "Copying").open()) {
-      return report("copy", from.copyTo(to, options()));
+      return report("copy", from.copyTo(to, options().where(where.condition)));
     }
   }
 }

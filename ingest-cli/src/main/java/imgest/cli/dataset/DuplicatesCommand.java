@@ -29,6 +29,7 @@ public final class DuplicatesCommand extends BaseCommand {
       description = "How alike two pictures must be. Default: ${DEFAULT-VALUE}.")
   private double minScore = Imgest.NEAR_COPY;
 
+  @Mixin private WhereOption where;
   @Mixin private StoreOptions store;
 
   @Override
@@ -46,7 +47,7 @@ public final class DuplicatesCommand extends BaseCommand {
           }
         };
     try (Imgest imgest = store.applyTo(builder().listener(progress)).open()) {
-      List<DuplicateGroup> groups = imgest.duplicates(minScore);
+      List<DuplicateGroup> groups = imgest.duplicates(minScore, where.condition);
       console().endProgress();
       for (DuplicateGroup group : groups) {
         String heading =

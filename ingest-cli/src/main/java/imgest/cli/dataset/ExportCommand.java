@@ -29,12 +29,13 @@ public final class ExportCommand extends BaseCommand {
   @Option(names = "--overwrite", description = "Replace an earlier export.")
   private boolean overwrite;
 
+  @Mixin private WhereOption where;
   @Mixin private StoreOptions store;
 
   @Override
   public Integer call() {
     try (Imgest imgest = store.applyTo(builder()).open()) {
-      ExportReport report = imgest.export(path, overwrite);
+      ExportReport report = imgest.export(path, overwrite, where.condition);
       print(
           "export",
           Fields.of("path", report.location().toString(), "rows", report.rows()),

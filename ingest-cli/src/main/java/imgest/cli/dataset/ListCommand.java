@@ -26,13 +26,14 @@ public final class ListCommand extends BaseCommand {
   @Option(names = "-n", paramLabel = "N", description = "Only the first N rows.")
   private long most = Long.MAX_VALUE;
 
+  @Mixin private WhereOption where;
   @Mixin private PathOutput paths;
   @Mixin private StoreOptions store;
 
   @Override
   public Integer call() {
     try (Imgest imgest = store.applyTo(builder()).open();
-        Cursor<StoredImage> rows = folder == null ? imgest.list() : imgest.list(folder)) {
+        Cursor<StoredImage> rows = imgest.list(folder, where.condition)) {
       Iterator<StoredImage> next = rows.iterator();
       for (long left = most; left > 0 && next.hasNext(); left--) {
         StoredImage row = next.next();

@@ -74,6 +74,7 @@ public final class SearchCommand extends BaseCommand {
   @Option(names = "--exact", description = "Compare with every row. Slower, but misses nothing.")
   private boolean exact;
 
+  @Mixin private WhereOption where;
   @Mixin private PathOutput paths;
   @Mixin private StoreOptions store;
   @Mixin private ModelOptions model;
@@ -147,6 +148,7 @@ public final class SearchCommand extends BaseCommand {
     SearchOptions options =
         new SearchOptions()
             .exact(exact)
+            .where(where.condition)
             .folder(folder)
             .capturedFrom(since == null ? null : since.start())
             .capturedBefore(until == null ? null : until.end());

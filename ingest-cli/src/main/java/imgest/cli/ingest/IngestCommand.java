@@ -32,13 +32,15 @@ public abstract class IngestCommand extends BaseCommand {
 
   @Parameters(
       paramLabel = "DIR",
-      description = "Folders to scan, with all below them, single files, or s3://BUCKET/PREFIX.")
+      description =
+          "Folders to scan with all below them, pictures, archives, tables, URLs, or"
+              + " s3://BUCKET/PREFIX.")
   private List<String> folders = List.of();
 
   @Option(
       names = "--from",
       paramLabel = "FILE",
-      description = "Take the paths in this list, one a line; - is standard input.")
+      description = "Take the paths or URLs in this list, one a line; - is standard input.")
   private @Nullable Path list;
 
   public @Mixin StoreOptions store;

@@ -52,6 +52,9 @@ public final class RunSummary {
               report.count(Count.EMBEDDED) / report.seconds(),
               stages));
     }
+    if (report.skipped().getOrDefault(RunReport.Skipped.ARCHIVE, 0L) > 0) {
+      lines.add("Add --media archives to take the pictures in tar and zip files.");
+    }
     if (report.export() != null) {
       lines.add("Exported to " + report.export());
     }
@@ -60,13 +63,14 @@ public final class RunSummary {
 
   /** The rows written are worth a mention only if some item gave several. */
   private static boolean isNews(Count count, RunReport report) {
-    long items = report.count(Count.EMBEDDED) + report.count(Count.REUSED);
+    long items =
+        report.count(Count.EMBEDDED) + report.count(Count.REUSED) + report.count(Count.UPDATED);
     return count != Count.SCANNED && report.count(count) > (count == Count.ROWS ? items : 0);
   }
 
   private static String words(Count count) {
     return switch (count) {
-      case SCANNED, EMBEDDED, REUSED, UNCHANGED, FAILED, DELETED ->
+      case SCANNED, EMBEDDED, REUSED, UPDATED, UNCHANGED, FAILED, DELETED ->
           count.name().toLowerCase(Locale.ROOT);
       case SKIPPED -> "skipped";
       case KNOWN_FAILED -> "failed before (see --retry-failed)";

@@ -32,20 +32,27 @@ final class DuplicateRoutes implements AutoCloseable {
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private @Nullable Search latest;
 
-  private record Search(double minScore, Instant started, Future<List<DuplicateGroup>> groups) {}
+  private record Scope(double minScore, @Nullable String where) {}
+
+  private record Search(Scope scope, Instant started, Future<List<DuplicateGroup>> groups) {}
 
   DuplicateRoutes(Imgest imgest) {
     this.imgest = imgest;
   }
 
   void list(Context request) throws InterruptedException {
-    Question question = new Question(request, "min_score", "refresh", "offset", "limit");
+    Question question = new Question(request, "min_score", "refresh", "offset", "limit", "where");
     int offset = question.number("offset", 0, 0, Integer.MAX_VALUE);
     int limit = question.number("limit", 20, 1, MAX_GROUPS);
     Search search =
-        search(question.cosine("min_score").orElse(Imgest.NEAR_COPY), question.flag("refresh"));
+        search(
+            new Scope(
+                question.cosine("min_score").orElse(Imgest.NEAR_COPY),
+                question.text("where").orElse(null)),
+            question.flag("refresh"));
     Map<String, @Nullable Object> answer =
-        Fields.of("min_score", search.minScore(), "started_at", search.started().toString());
+        Fields.of(
+            "min_score", search.scope().minScore(), "started_at", search.started().toString());
     try {
       List<DuplicateGroup> groups = search.groups().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
       answer.put("total", groups.size());
@@ -69,17 +76,17 @@ final class DuplicateRoutes implements AutoCloseable {
         "paths", group.paths().stream().limit(MAX_PATHS_A_GROUP).toList());
   }
 
-  private synchronized Search search(double minScore, boolean refresh) {
+  private synchronized Search search(Scope scope, boolean refresh) {
     if (latest != null && !latest.groups().isDone()) {
-      if (latest.minScore() != minScore) {
-        throw Refusal.busy("Duplicates are being looked for with another min_score.");
+      if (!latest.scope().equals(scope)) {
+        throw Refusal.busy("Duplicates are being looked for with another min_score or where.");
       }
-    } else if (latest == null || refresh || latest.minScore() != minScore) {
+    } else if (latest == null || refresh || !latest.scope().equals(scope)) {
       latest =
           new Search(
-              minScore,
+              scope,
               Instant.now().truncatedTo(ChronoUnit.SECONDS),
-              thread.submit(() -> imgest.duplicates(minScore)));
+              thread.submit(() -> imgest.duplicates(scope.minScore(), scope.where())));
     }
     return latest;
   }

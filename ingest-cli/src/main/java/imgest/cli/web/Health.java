@@ -84,7 +84,7 @@ final class Health implements AutoCloseable {
       if (imgest.storedRows().refresh() && worker != null) {
         worker.doubtStore();
       }
-      imgest.storedRows().page("", 1);
+      imgest.storedRows().page("", 1, null);
       storeFault = null;
     } catch (ImgestException e) {
       // A worker says so itself, or is about to make the store.

@@ -42,10 +42,12 @@ final class RowRoutes {
   }
 
   void list(Context request) {
-    Question question = new Question(request, "after", "limit", "values");
+    Question question = new Question(request, "after", "limit", "values", "where");
     int limit = question.number("limit", 50, 1, MAX_ROWS);
     int values = question.number("values", 0, 0, MAX_VALUES);
-    List<StoredImage> found = rows.page(question.text("after").orElse(""), limit + 1);
+    List<StoredImage> found =
+        rows.page(
+            question.text("after").orElse(""), limit + 1, question.text("where").orElse(null));
     List<StoredImage> page = found.stream().limit(limit).toList();
     Map<String, float[]> starts = new HashMap<>();
     if (values > 0) {

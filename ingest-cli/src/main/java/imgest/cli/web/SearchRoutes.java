@@ -45,11 +45,13 @@ final class SearchRoutes {
             "since",
             "until",
             "min_score",
-            "exact");
+            "exact",
+            "where");
     int k = question.number("k", 10, 1, MAX_HITS);
     SearchOptions options =
         new SearchOptions()
             .exact(question.flag("exact"))
+            .where(question.text("where").orElse(null))
             .folder(question.path("folder").orElse(null))
             .capturedFrom(question.period("since").map(Period::start).orElse(null))
             .capturedBefore(question.period("until").map(Period::end).orElse(null));

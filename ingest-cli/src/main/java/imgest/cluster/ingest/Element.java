@@ -1,14 +1,16 @@
 package imgest.cluster.ingest;
 
-import static java.util.Objects.requireNonNull;
-
 import imgest.api.MetadataColumn;
 import imgest.bridge.SparkEngine;
 import imgest.row.Item;
 import imgest.row.Row;
 import imgest.row.Values;
 import imgest.row.Version;
+import imgest.source.table.TablePart;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.SerializationUtils;
@@ -21,13 +23,17 @@ record Element(Object[] cells) {
   enum Kind {
     /** Nothing. The key is a location on the executors. */
     FOLDER,
-    /** Size, time, whether it is readable, and a remark. */
+    /** Size, time, whether it is readable, a remark, and the label of its version. */
     FILE,
+    /** The same, of a file whose members are to be read. */
+    ARCHIVE,
+    /** A part of a table, serialised. */
+    TABLE_PART,
     /** Size and time, or nulls. */
     STORED,
     /** Nothing. */
     MISSING,
-    /** The vector, and a value for each metadata column. */
+    /** The vector, a value for each metadata column, and any other values, serialised. */
     ROW,
     /** A task's findings, serialised. */
     FINDINGS
@@ -41,21 +47,33 @@ record Element(Object[] cells) {
   }
 
   static Element of(Item file, String remark) {
+    return of(Kind.FILE, file, remark);
+  }
+
+  static Element of(TablePart part) {
+    return of(Kind.TABLE_PART, "", (Object) SerializationUtils.serialize(part));
+  }
+
+  static Element of(Kind kind, Item file, String remark) {
     return of(
-        Kind.FILE,
+        kind,
         file.key(),
         file.version().size(),
         file.version().modifiedMillis(),
         file.readable(),
-        remark);
+        remark,
+        file.version().label());
   }
 
   static Element of(Row row) {
-    return of(
-        Kind.ROW,
-        row.key(),
-        Stream.concat(Stream.of(row.vector()), MetadataColumn.ALL.stream().map(row.metadata()::get))
-            .toArray());
+    List<@Nullable Object> values = new ArrayList<>();
+    values.add(row.vector());
+    MetadataColumn.ALL.forEach(column -> values.add(row.metadata().get(column)));
+    Values carried = row.columns().within(row.columns().schema().carried());
+    if (!carried.byName().isEmpty()) {
+      values.add(SerializationUtils.serialize(new LinkedHashMap<>(carried.byName())));
+    }
+    return of(Kind.ROW, row.key(), values.toArray());
   }
 
   static Element of(TaskFindings findings) {
@@ -87,7 +105,14 @@ record Element(Object[] cells) {
   }
 
   Item item() {
-    return new Item(key(), requireNonNull(version()), (Boolean) value(2));
+    return new Item(
+        key(),
+        new Version((Long) value(0), (Long) value(1), (String) value(4)),
+        (Boolean) value(2));
+  }
+
+  TablePart tablePart() {
+    return SerializationUtils.deserialize((byte[]) value(0));
   }
 
   String remark() {
@@ -99,6 +124,9 @@ record Element(Object[] cells) {
     for (MetadataColumn column : MetadataColumn.ALL) {
       values.compute(
           column.columnName(), (name, none) -> value(1 + MetadataColumn.ALL.indexOf(column)));
+    }
+    if (cells[cells.length - 1] instanceof byte[] carried) {
+      values.putAll(SerializationUtils.<LinkedHashMap<String, Object>>deserialize(carried));
     }
     return new Row(key(), (float[]) value(0), new Values(values));
   }

@@ -1,5 +1,7 @@
 package imgest.cluster.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import imgest.api.Listener;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
@@ -9,6 +11,7 @@ import imgest.embed.Embedder;
 import imgest.export.Export;
 import imgest.export.SharedFolder;
 import imgest.model.Encoder;
+import imgest.plan.Planner;
 import imgest.plan.RunContext;
 import imgest.plan.Work;
 import imgest.row.Item;
@@ -16,8 +19,10 @@ import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.source.Locations;
+import imgest.state.KnownFailure;
 import imgest.state.RunState;
 import imgest.state.Tally;
+import imgest.store.RowReader;
 import imgest.store.RowSink;
 import imgest.store.StoreRecord;
 import imgest.store.TeeSink;
@@ -36,32 +41,31 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs the {@link Embedder} over one partition's files. Each gets rows, whatever the store has: a
  * task that is run again must give all its rows, and takes the first attempt's vectors by their
- * hashes.
+ * hashes. The items of archives and of tables' parts are first compared with the store.
  *
  * @param record the store's width and vector space, as the driver found them
  * @param exportFolder where the task writes its part, or empty
  * @param givesRows whether a later stage needs the rows
  */
 record EmbedStep(
-    Job job, Map<String, String> record, Schema columns, String exportFolder, boolean givesRows)
+    Job job,
+    Map<String, String> record,
+    Schema columns,
+    Containers containers,
+    String exportFolder,
+    boolean givesRows)
     implements PartitionStep {
   @Override
   public Iterator<Element> apply(Iterator<Element> elements, PartitionStep.Task task) {
     IngestExecutor executor = task.executor(job);
-    // Sorted, so that neighbours on a disk are read together.
-    List<Item> files =
-        PartitionStep.all(elements).stream()
-            .map(Element::item)
-            .sorted(Comparator.comparing(Item::key))
-            .toList();
+    List<Element> all = PartitionStep.all(elements);
     StoreRecord table = StoreRecord.fromFields(record, job.store());
     return TaskOutput.of(
         task,
         output -> {
-          RunOptions options = executor.options.copy().stopWhen(task.ended());
           try (Export part = openPart(executor, task.partition(), table.dimension());
               RunState state = executor.newState();
-              WritableStore store = job.loadsIntoDoris() ? executor.openTable(table) : null) {
+              RowReader store = openStore(executor, table)) {
             Consumer<Row> taker =
                 row -> {
                   Optional.ofNullable(part).ifPresent(export -> export.write(row));
@@ -70,33 +74,89 @@ record EmbedStep(
                   }
                 };
             RowSink sink =
-                store == null
-                    ? new TaskSink(
-                        table.dimension(), columns, job.store().isEmpty() && givesRows, taker)
-                    : new TeeSink(store, taker);
+                job.loadsIntoDoris()
+                    ? new TeeSink((WritableStore) requireNonNull(store), taker)
+                    : new TaskSink(
+                        table.dimension(), columns, job.store().isEmpty() && givesRows, taker);
+            RunOptions options = executor.options.copy().stopWhen(task.ended());
             RunContext run =
-                new RunContext(executor.roots, options, state, new Tally(), Listener.SILENT);
+                new RunContext(
+                    containers.source(all, executor),
+                    options,
+                    state,
+                    new Tally(),
+                    archiveFaults(all, output.findings));
             Destination destination =
                 new TaskDestination(
                     Optional.ofNullable(store), () -> executor.encoder(table), sink);
-            Work work =
-                queue -> {
-                  for (Item file : files) {
-                    queue.put(new imgest.plan.Task(file, false));
-                  }
-                };
-            if (!new Embedder(run, destination, executor.cores).embed(work)
+            Planner planner = new Planner(run, () -> Optional.ofNullable(store));
+            if (!new Embedder(run, destination, executor.cores).embed(work(all, planner))
                 || task.ended().getAsBoolean()) {
               throw TaskOutput.stopped();
             }
-            RunReport report = run.tally().report(job.runId(), null);
-            Stream.of(Count.EMBEDDED, Count.REUSED, Count.ROWS)
-                .forEach(count -> output.findings.counts.put(count, report.count(count)));
-            output.findings.seconds.putAll(report.stageSeconds());
-            output.findings.failed.addAll(state.failures());
+            report(run, planner, output.findings);
             Optional.ofNullable(part).ifPresent(Export::commit);
           }
         });
+  }
+
+  /**
+   * Only the driver writes to an embedded store, and only containers need to be compared with it.
+   */
+  private @Nullable RowReader openStore(IngestExecutor executor, StoreRecord table) {
+    if (job.loadsIntoDoris()) {
+      return executor.openTable(table, containers.carried());
+    }
+    return containers.arePresent() ? executor.location.openForReading().orElse(null) : null;
+  }
+
+  private Work work(List<Element> elements, Planner planner) {
+    // Sorted, so that neighbours on a disk are read together.
+    List<Item> files =
+        elements.stream()
+            .filter(element -> element.kind() == Element.Kind.FILE)
+            .map(Element::item)
+            .sorted(Comparator.comparing(Item::key))
+            .toList();
+    return queue -> {
+      for (Item file : files) {
+        queue.put(new imgest.plan.Task(file, false));
+      }
+      if (containers.arePresent()) {
+        planner.feed(queue);
+      }
+    };
+  }
+
+  /** Hears of the archives that fail as a whole, which are not among the state's failures. */
+  private static Listener archiveFaults(List<Element> elements, TaskFindings findings) {
+    List<Item> archives =
+        elements.stream()
+            .filter(element -> element.kind() == Element.Kind.ARCHIVE)
+            .map(Element::item)
+            .toList();
+    return new Listener() {
+      @Override
+      public void failed(String path, String reason) {
+        archives.stream()
+            .filter(file -> file.key().equals(path))
+            .forEach(
+                file -> findings.failed.add(new KnownFailure(path, file.version(), reason, 0)));
+      }
+    };
+  }
+
+  private void report(RunContext run, Planner planner, TaskFindings findings) {
+    RunReport report = run.tally().report(job.runId(), null);
+    Stream.of(
+            Count.SCANNED, Count.EMBEDDED, Count.REUSED, Count.UPDATED, Count.UNCHANGED, Count.ROWS)
+        .forEach(count -> findings.counts.put(count, report.count(count)));
+    findings.skipped.putAll(report.skipped());
+    findings.seconds.putAll(report.stageSeconds());
+    findings.failed.addAll(run.state().failures());
+    findings.outages = run.tally().outages();
+    findings.archives.putAll(run.state().archives().all());
+    findings.ofArchives = planner.findings();
   }
 
   private @Nullable Export openPart(IngestExecutor executor, int partition, int width) {
@@ -108,8 +168,7 @@ record EmbedStep(
   }
 
   private record TaskDestination(
-      Optional<WritableStore> existing, Supplier<Encoder> model, RowSink sink)
-      implements Destination {
+      Optional<RowReader> existing, Supplier<Encoder> model, RowSink sink) implements Destination {
     @Override
     public Encoder prepare() {
       return model.get();

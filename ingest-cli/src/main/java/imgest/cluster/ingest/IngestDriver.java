@@ -22,10 +22,12 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes an ingest through its stages. It holds counts, samples and failures, but never all paths.
+ * Takes an ingest through its stages. It holds counts, samples and failures, but of a job over
+ * loose files never all paths.
  */
 final class IngestDriver {
   /** A lost executor costs at most this many files a core. */
@@ -36,7 +38,7 @@ final class IngestDriver {
   private static final int ROWS_A_CHECK = 100_000;
 
   private final Job job;
-  private final Roots source;
+  private final RunContext context;
   private final RunOptions options;
   private final JobTarget target;
   private final @Nullable IcebergTarget iceberg;
@@ -45,15 +47,9 @@ final class IngestDriver {
   private final Listener listener;
   private final Coordination run;
 
-  IngestDriver(
-      Job job,
-      RunContext context,
-      Roots source,
-      JobTarget target,
-      JobExport export,
-      Datasets datasets) {
+  IngestDriver(Job job, RunContext context, JobTarget target, JobExport export, Datasets datasets) {
     this.job = job;
-    this.source = source;
+    this.context = context;
     this.options = context.options();
     this.target = target;
     this.iceberg = target.iceberg;
@@ -66,27 +62,11 @@ final class IngestDriver {
   RunReport run() {
     checkSpeculation();
     try {
-      PlanningStages stages = new PlanningStages(job, datasets, this::hear);
-      PlanningStages.Result listed = stages.list(source);
-      PlanningStages.Result compared =
-          stages.compare(listed, stored(stages), target.state.defects(options));
-      TaskFindings scan = listed.findings();
-      long missing = compared.findings().items(Element.Kind.MISSING);
-      run.scanned(
-          compared.findings().rowsByRoot.keySet(),
-          scan.witnesses,
-          scan.emptyFolders,
-          scan.danglingLinks,
-          datasets.missing(compared.items(), missing));
-      long files = compared.findings().items(Element.Kind.FILE);
-      if (options.dryRun()) {
-        datasets.stream(compared.items(), Element.Kind.FILE)
-            .forEach(file -> listener.planned(file.key(), file.remark()));
-        run.add(Map.of(Count.PLANNED, files), Map.of(), Map.of());
-      } else if (files > 0) {
-        embed(datasets.select(compared.items(), Element.Kind.FILE), files);
+      if (context.source() instanceof Roots files) {
+        runOverFiles(files);
+      } else {
+        runOverContainers();
       }
-      prune(stages, compared, missing);
       if (target.existing().orElse(null) instanceof WritableStore store && !options.dryRun()) {
         store.compact(listener, options.stopWhen());
       }
@@ -98,6 +78,56 @@ final class IngestDriver {
       return run.report(null);
     }
     return run.report(export.finish(target.info(), run.reportJson()));
+  }
+
+  private void runOverFiles(Roots source) {
+    PlanningStages stages = new PlanningStages(job, datasets, this::hear);
+    PlanningStages.Result listed = stages.list(source);
+    PlanningStages.Result compared =
+        stages.compare(listed, stored(stages, source), target.state.defects(options));
+    TaskFindings scan = listed.findings();
+    long missing = compared.findings().items(Element.Kind.MISSING);
+    run.scanned(
+        compared.findings().rowsByRoot.keySet(),
+        scan.witnesses,
+        scan.emptyFolders,
+        scan.danglingLinks,
+        datasets.missing(compared.items(), missing));
+    long files = compared.findings().items(Element.Kind.FILE);
+    if (options.dryRun()) {
+      datasets.stream(compared.items(), Element.Kind.FILE)
+          .forEach(file -> listener.planned(file.key(), file.remark()));
+      run.add(Map.of(Count.PLANNED, files), Map.of(), Map.of());
+    } else if (files > 0) {
+      Routing routing =
+          Routing.byHash(datasets.tasks(files, FILES_A_TASK, FEWEST_FILES_A_TASK, WAVES));
+      run.advance(files, 0);
+      embed(
+          datasets.route(datasets.select(compared.items(), Element.Kind.FILE), routing),
+          routing.partitions(),
+          task -> {});
+    }
+    prune(stages, source, compared, missing);
+  }
+
+  private void runOverContainers() {
+    ContainerPlan plan =
+        new ContainerPlan(context, target::existing, WAVES * datasets.engine().parallelism());
+    List<Element> work = plan.plan();
+    if (!work.isEmpty()) {
+      run.advance(plan.looseFiles(), 0);
+      embed(
+          datasets.engine().shuffle(datasets.of(work, plan.partitions()), plan.partitions()),
+          plan.partitions(),
+          task -> {
+            plan.hear(task);
+            run.advance(
+                task.counts.getOrDefault(Count.SCANNED, 0L)
+                    - task.counts.getOrDefault(Count.UNCHANGED, 0L),
+                0);
+          });
+    }
+    plan.conclude(target.existing()).ifPresent(gone -> run.delete(gone, target.writable()));
   }
 
   private void checkSpeculation() {
@@ -115,7 +145,7 @@ final class IngestDriver {
     }
   }
 
-  private Optional<PlanningStages.Result> stored(PlanningStages stages) {
+  private Optional<PlanningStages.Result> stored(PlanningStages stages, Roots source) {
     Optional<StoreInfo> table = target.info();
     if (table.isEmpty()) {
       return Optional.of(new PlanningStages.Result(datasets.of(List.of(), 1), new TaskFindings()));
@@ -134,28 +164,28 @@ final class IngestDriver {
 
   private void hear(TaskFindings task) {
     run.add(task.counts, task.skipped, task.seconds);
+    run.addOutages(task.outages);
     task.unreadable.forEach(run::unreadable);
     task.otherNames.forEach(run::otherName);
     task.failed.forEach(run::failed);
     task.failedBefore.forEach(run::failedBefore);
   }
 
-  private void embed(Object planned, long files) {
+  private void embed(Object spread, int partitions, Consumer<TaskFindings> alsoHear) {
     StoreRecord record = target.prepare();
     checkSpeculation();
     boolean writesHere = !job.store().isEmpty() && !job.loadsIntoDoris();
     boolean needsRows = writesHere || iceberg != null || export.isOneFile();
-    Routing routing =
-        Routing.byHash(datasets.tasks(files, FILES_A_TASK, FEWEST_FILES_A_TASK, WAVES));
-    Object spread = datasets.route(planned, routing);
+
     Object embedded =
         datasets.map(
             spread,
             new EmbedStep(
                 job,
                 record.toFields(),
-                target.info().map(JobExport::columns).orElseThrow(),
-                export.shareAmong(routing.partitions()),
+                target.info().map(export::columns).orElseThrow(),
+                Containers.of(context.source()),
+                export.shareAmong(partitions),
                 needsRows));
     Object results = needsRows ? datasets.engine().keep(embedded) : embedded;
     if (!job.loadsIntoDoris() && needsRows) {
@@ -163,14 +193,15 @@ final class IngestDriver {
     }
     // A row counts only once it is stored.
     Map<Count, Long> unwritten = new EnumMap<>(Count.class);
-    run.advance(files, 0);
     datasets.run(
         results,
         task -> {
+          alsoHear.accept(task);
           long done =
               task.failed.size()
                   + task.counts.getOrDefault(Count.EMBEDDED, 0L)
-                  + task.counts.getOrDefault(Count.REUSED, 0L);
+                  + task.counts.getOrDefault(Count.REUSED, 0L)
+                  + task.counts.getOrDefault(Count.UPDATED, 0L);
           if (!job.loadsIntoDoris()) {
             task.counts.forEach((count, rows) -> unwritten.merge(count, rows, Long::sum));
             task.counts.clear();
@@ -203,7 +234,7 @@ final class IngestDriver {
   }
 
   /** Returns the missing rows that may be deleted. Call it after the writes. */
-  private Object confirmGone(PlanningStages stages, Object compared, long missing) {
+  private Object confirmGone(PlanningStages stages, Roots source, Object compared, long missing) {
     OtherNames names = run.otherNames();
     Object rows = datasets.select(compared, Element.Kind.MISSING);
     long count = missing;
@@ -222,8 +253,9 @@ final class IngestDriver {
     return datasets.engine().keep(datasets.map(routed, new ConfirmGoneStep(job, names)));
   }
 
-  private void prune(PlanningStages stages, PlanningStages.Result compared, long missing) {
-    Object gone = confirmGone(stages, compared.items(), missing);
+  private void prune(
+      PlanningStages stages, Roots source, PlanningStages.Result compared, long missing) {
+    Object gone = confirmGone(stages, source, compared.items(), missing);
     long rows = compared.findings().rowsByRoot.values().stream().mapToLong(count -> count).sum();
     Optional<PathSet> doomed =
         run.conclude(

@@ -14,6 +14,7 @@ import imgest.row.Schema;
 import imgest.run.StoreLocations;
 import imgest.settings.Configuration;
 import imgest.source.Locations;
+import imgest.source.PathMap;
 import imgest.source.Roots;
 import imgest.source.Storage;
 import imgest.space.StoreModel;
@@ -51,6 +52,7 @@ public final class IngestExecutor {
   final Roots roots;
 
   final StoreLocation location;
+  final PathMap paths;
   final Storage storage;
   final Cores cores;
   private final Path state;
@@ -64,7 +66,8 @@ public final class IngestExecutor {
     Settings settings =
         job.settings()
             .completed(
-                Setting.in(Group.COLUMNS, Group.STORE, Group.S3, Group.MODEL, Group.LOAD),
+                Setting.in(
+                    Group.COLUMNS, Group.STORE, Group.S3, Group.WEB, Group.MODEL, Group.LOAD),
                 setting -> setting.variableIn(environment))
             // The driver has read it, and sent the password.
             .with(Setting.PASSWORD_FILE, null);
@@ -81,6 +84,7 @@ public final class IngestExecutor {
         model -> new Configuration(own.with(Setting.MODEL, model), Listener.SILENT, environment);
     this.location = StoreLocations.parse(configuration);
     this.storage = configuration.openStorage();
+    this.paths = configuration.pathMap();
     this.cores = new Cores(task.cores());
     this.roots =
         Roots.of(
@@ -140,10 +144,10 @@ public final class IngestExecutor {
   }
 
   /** Opens the table that the driver has prepared. An empty one may not state its width yet. */
-  WritableStore openTable(StoreRecord table) {
+  WritableStore openTable(StoreRecord table, Schema carried) {
     return location
-        .openForWriting(Schema.NONE)
-        .orElseGet(() -> location.create(table.space(), table.dimension(), Schema.NONE));
+        .openForWriting(carried)
+        .orElseGet(() -> location.create(table.space(), table.dimension(), carried));
   }
 
   /**

@@ -19,18 +19,22 @@ import org.jspecify.annotations.Nullable;
 final class JobExport {
   private final @Nullable ExportTarget target;
   private final Storage storage;
+  private final Schema carried;
   private Iterable<Row> rows = List.of();
   private int parts;
 
   /** Fails at once if it could not be written. */
-  JobExport(RunOptions options, String runId, Storage storage) {
+  JobExport(RunOptions options, String runId, Storage storage, Schema carried) {
+    this.carried = carried;
     this.storage = storage;
     this.target = ExportTarget.ofRun(options, runId, storage);
   }
 
-  /** Returns the standard columns that a store has, which are those that a job fills. */
-  static Schema columns(StoreInfo store) {
-    return new Schema(store.columns().stream().map(Column::of).toList());
+  /**
+   * Returns the columns that a job fills: the standard ones that a store has, and its items' own.
+   */
+  Schema columns(StoreInfo store) {
+    return new Schema(store.columns().stream().map(Column::of).toList()).with(carried);
   }
 
   boolean isOneFile() {
@@ -62,7 +66,7 @@ final class JobExport {
     try (Export export =
         target.open(
             store.map(StoreInfo::dimension).orElse(0),
-            store.map(JobExport::columns).orElse(Schema.STANDARD))) {
+            store.map(this::columns).orElse(Schema.STANDARD))) {
       rows.forEach(export::write);
       export.attachReport(report);
       return export.commit();

@@ -32,14 +32,15 @@ final class JobTarget implements AutoCloseable {
       @Nullable StoreLocation location,
       @Nullable IcebergTarget iceberg,
       Storage storage,
-      RunOptions options) {
+      RunOptions options,
+      Schema carried) {
     this.iceberg = iceberg;
     this.listener = settings.listener();
     this.model = new StoreModel(settings, name(location, iceberg), storage);
     this.state = RunState.open(settings.stateOf(name(location, iceberg)), options);
     try {
       this.store =
-          location == null ? null : new RunTarget(location, model, state, Schema.NONE, listener);
+          location == null ? null : new RunTarget(location, model, state, carried, listener);
       if (store == null) {
         info().ifPresent(table -> model.check(Optional.of(table)));
         state.load(info().isPresent());

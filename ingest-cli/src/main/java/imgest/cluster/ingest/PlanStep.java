@@ -9,6 +9,7 @@ import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Version;
 import imgest.source.Roots;
+import imgest.source.Versions;
 import imgest.state.KnownFailure;
 import imgest.store.ItemRows;
 import imgest.store.RowReader;
@@ -54,7 +55,7 @@ record PlanStep(Job job, @Nullable Routing ranges, Map<String, KnownFailure> def
               new Plan(
                   executor.options,
                   item ->
-                      Optional.ofNullable(defects.get(item.key()))
+                      Optional.ofNullable(defects.get(KnownFailure.nameOf(item.key())))
                           .filter(known -> known.version().equals(item.version())));
           RowSorter rows = new RowSorter(executor.roots, files.keySet(), plan, output);
           given.forEach(row -> rows.meet(row.key(), row.version()));
@@ -128,7 +129,11 @@ record PlanStep(Job job, @Nullable Routing ranges, Map<String, KnownFailure> def
         plan.stored(key, version);
       }
       String root = roots.floor(item);
-      if (!item.equals(last) && root != null && item.startsWith(root) && source.covers(item)) {
+      if (!item.equals(last)
+          && root != null
+          && item.startsWith(root)
+          && !Versions.isContained(version)
+          && source.covers(item)) {
         output.findings.rowsByRoot.merge(root, 1L, Long::sum);
         if (!files.contains(item)) {
           output.add(Element.of(Element.Kind.MISSING, item));

@@ -1,6 +1,5 @@
 package imgest.cluster.ingest;
 
-import imgest.plan.Task;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.store.ItemRows;
@@ -18,7 +17,11 @@ import java.util.Set;
 record RemoveDoublesStep(Job job) implements PartitionStep {
   @Override
   public Iterator<Element> apply(Iterator<Element> items, Task task) {
-    List<String> paths = PartitionStep.all(items).stream().map(Element::key).toList();
+    List<String> paths =
+        PartitionStep.all(items).stream()
+            .filter(item -> item.kind() == Element.Kind.FILE)
+            .map(Element::key)
+            .toList();
     try (WritableStore store =
         task.executor(job).location.openForWriting(Schema.NONE).orElseThrow()) {
       Map<String, List<Row>> stored = ItemRows.find(store, paths, Detail.VERSION);

@@ -1,7 +1,6 @@
 package imgest.cluster.ingest;
 
 import imgest.media.Media;
-import imgest.plan.Task;
 import imgest.row.KeyRange;
 import imgest.row.Keys;
 import java.util.ArrayList;

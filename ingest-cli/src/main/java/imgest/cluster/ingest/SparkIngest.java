@@ -16,12 +16,14 @@ import imgest.cluster.Identifiers;
 import imgest.cluster.SparkSessions;
 import imgest.plan.RunContext;
 import imgest.run.Ingester;
+import imgest.run.Inputs;
 import imgest.run.LocalPathListener;
 import imgest.run.RunRecords;
 import imgest.run.StoreLocations;
 import imgest.settings.Configuration;
 import imgest.source.Locations;
 import imgest.source.Roots;
+import imgest.source.Source;
 import imgest.source.Storage;
 import imgest.state.RunRecorder;
 import imgest.store.StoreLocation;
@@ -84,16 +86,25 @@ public record SparkIngest(
     RunRecorder recorder = RunRecords.start(chosen, JobTarget.name(store, table), roots, options);
     return recorder.record(
         () -> {
-          Roots source = Roots.of(roots, options, chosen.pathMap(), storage).existing();
-          try (JobTarget target = new JobTarget(chosen, store, table, storage, options)) {
+          Source source =
+              new Inputs(chosen, store, storage)
+                  .source(roots, options, chosen.stateOf(JobTarget.name(store, table)));
+          if (table != null && !source.carried().columns().isEmpty()) {
+            throw ImgestException.invalid(
+                "Cannot write tables, archives or URLs to --iceberg, whose table has fixed columns."
+                    + " Use %s or --export.",
+                Setting.STORE);
+          }
+          try (JobTarget target =
+              new JobTarget(chosen, store, table, storage, options, source.carried())) {
+
             Listener listener = new LocalPathListener(chosen.listener(), chosen.pathMap());
             IngestDriver driver =
                 new IngestDriver(
                     job(chosen, store, source, recorder),
                     new RunContext(source, options, target.state, recorder.tally, listener),
-                    source,
                     target,
-                    new JobExport(options, recorder.runId(), storage),
+                    new JobExport(options, recorder.runId(), storage, source.carried()),
                     new Datasets(engine, options.stopWhen()));
             return SparkSessions.explained(driver::run, text -> text, options.stopWhen());
           }
@@ -102,7 +113,7 @@ public record SparkIngest(
 
   /** Catalogs and password files are on the driver alone, so executors get what they stand for. */
   private Job job(
-      Configuration own, @Nullable StoreLocation location, Roots source, RunRecorder recorder) {
+      Configuration own, @Nullable StoreLocation location, Source source, RunRecorder recorder) {
     Map<String, String> variables = new HashMap<>(own.environment());
     variables.keySet().removeIf(SHARED_VARIABLE.asMatchPredicate().negate());
     // Both are set even where they are defaults, since an executor's own would differ.
@@ -122,6 +133,8 @@ public record SparkIngest(
         chosen,
         variables,
         store,
-        source.scanned().stream().map(Locations::text).toList());
+        source instanceof Roots files
+            ? files.scanned().stream().map(Locations::text).toList()
+            : List.of());
   }
 }

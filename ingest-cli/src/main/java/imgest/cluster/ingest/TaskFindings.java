@@ -2,6 +2,8 @@ package imgest.cluster.ingest;
 
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
+import imgest.plan.Planner;
+import imgest.state.ArchiveNotes;
 import imgest.state.KnownFailure;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -38,6 +40,10 @@ final class TaskFindings implements Serializable {
   final Map<String, Long> rowsByRoot = new HashMap<>();
   final List<KnownFailure> failed = new ArrayList<>();
   final List<KnownFailure> failedBefore = new ArrayList<>();
+
+  final Map<String, ArchiveNotes.Note> archives = new HashMap<>();
+  Planner.Findings ofArchives = new Planner.Findings(Set.of(), Set.of());
+  long outages;
 
   long items(Element.Kind kind) {
     return items.getOrDefault(kind, 0L);

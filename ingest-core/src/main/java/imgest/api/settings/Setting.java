@@ -103,6 +103,19 @@ public final class Setting<T> {
           .help(
               "KIND", "S3: keys (AWS_ACCESS_KEY_ID or ~/.aws), role, or anonymous. Default: keys.");
 
+  public static final Setting<Boolean> ALLOW_PRIVATE_URLS =
+      declare(Group.WEB, "allow-private-urls", FLAG, false)
+          .help("", "URLs: also fetch from loopback, private and link-local addresses.");
+  public static final Setting<Integer> URL_CONNECTIONS =
+      declare(Group.WEB, "url-connections", number(1, 64), 8)
+          .help("N", "URLs: the requests that one host gets at once. Default: 8.");
+  public static final Setting<Duration> URL_TIMEOUT =
+      declare(Group.WEB, "url-timeout", time(SECONDS, 1, 3600), Duration.ofSeconds(20))
+          .help("SECONDS", "URLs: how long a host may be silent. Default: 20.");
+  public static final Setting<Integer> URL_RETRIES =
+      declare(Group.WEB, "url-retries", number(0, 20), 3)
+          .help("N", "URLs: how often to retry after a passing fault. Default: 3.");
+
   public static final Setting<String> MODEL =
       declare(Group.MODEL, "model", TEXT, null)
           .recorded()
@@ -218,6 +231,32 @@ public final class Setting<T> {
           .recorded()
           .help("", "Try files again that failed before.");
 
+  public static final Setting<String> MEDIA =
+      declare(Group.INPUT, "media", TEXT.checked(ValueType::requireMedia), null)
+          .recorded()
+          .help("KIND", "What to take from folders besides pictures: archives (tar, zip), or all.");
+  public static final Setting<String> IMAGE_COLUMN =
+      declare(Group.INPUT, "image-column", TEXT, null)
+          .recorded()
+          .help(
+              "NAME", "Read the inputs as tables, whose paths, URLs or bytes are in this column.");
+  public static final Setting<String> ID_COLUMN =
+      declare(Group.INPUT, "id-column", TEXT, null)
+          .recorded()
+          .help("NAME", "The table's column that keys its rows. Default: the picture's location.");
+  public static final Setting<String> COLUMNS =
+      declare(Group.INPUT, "columns", ANY_TEXT, null)
+          .recorded()
+          .help("A,B", "The table's columns to store. Default: all that hold single values.");
+  public static final Setting<String> ENCODING =
+      declare(Group.INPUT, "encoding", TEXT.checked(ValueType::requireCharset), "UTF-8")
+          .recorded()
+          .help("NAME", "Of a table's text and an archive's names, such as GBK. Default: UTF-8.");
+  public static final Setting<Boolean> REVALIDATE =
+      declare(Group.INPUT, "revalidate", FLAG, false)
+          .recorded()
+          .help("", "Ask each URL's server whether its picture has changed.");
+
   public static final Setting<List<String>> INCLUDE =
       declare(Group.SCAN, "include", ANY_TEXT.list(), List.of())
           .recorded()
@@ -270,9 +309,11 @@ public final class Setting<T> {
     STORE,
     COLUMNS,
     S3,
+    WEB,
     MODEL,
     LOAD,
     RUN,
+    INPUT,
     SCAN,
     LIMITS,
     NO_FLAG

@@ -4,6 +4,7 @@ import static imgest.api.ImgestException.invalid;
 
 import imgest.api.Allowance;
 import imgest.api.Shard;
+import java.nio.charset.Charset;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -139,6 +140,19 @@ public record ValueType<T>(
   static void requireFilled(Setting<?> setting, String text) {
     if (text.isBlank()) {
       throw invalid("Cannot use an empty %s. Give it a value, or leave it out.", setting);
+    }
+  }
+
+  static void requireMedia(Setting<?> setting, String text) {
+    if (!text.matches("(?i)\\s*(archives?|all)(\\s*,\\s*(archives?|all))*\\s*")) {
+      throw invalid("Cannot use %s %s. Write archives or all.", setting, text);
+    }
+  }
+
+  static void requireCharset(Setting<?> setting, String text) {
+    if (!text.matches("[a-zA-Z0-9][\\w.:+-]*") || !Charset.isSupported(text)) {
+      throw invalid(
+          "Cannot use %s %s. Name an encoding such as GBK, Big5 or windows-1252.", setting, text);
     }
   }
 

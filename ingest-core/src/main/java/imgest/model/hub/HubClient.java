@@ -7,6 +7,7 @@ import dev.failsafe.function.CheckedSupplier;
 import imgest.api.ImgestException;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
+import imgest.io.EnvironmentProxies;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.time.Duration;
@@ -39,7 +40,7 @@ final class HubClient {
   HubClient(HubSettings settings) {
     endpoint = parseEndpoint(settings.endpoint());
     token = settings.token();
-    proxies = new EnvironmentProxies(settings);
+    proxies = new EnvironmentProxies(settings.environment());
     // Refuses an unusable proxy here, rather than on one of OkHttp's connecting threads.
     proxies.proxyFor(endpoint);
     contentClient =

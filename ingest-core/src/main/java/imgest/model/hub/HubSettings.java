@@ -24,6 +24,10 @@ final class HubSettings {
     this.environment = Map.copyOf(environment);
   }
 
+  Map<String, String> environment() {
+    return environment;
+  }
+
   /** Returns the value of the first of these variables that is set. */
   Optional<String> variable(String... names) {
     for (String name : names) {

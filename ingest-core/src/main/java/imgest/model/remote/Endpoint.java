@@ -16,7 +16,7 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
-import imgest.model.hub.EnvironmentProxies;
+import imgest.io.EnvironmentProxies;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -116,9 +116,9 @@ public final class Buckets implements AutoCloseable {
     return get(object, null, maxBytes).orElseThrow(() -> LocalFiles.tooLarge(maxBytes));
   }
 
-  /** Returns the first bytes of an object that is not empty. */
-  public byte[] start(InBucket object, int bytes) {
-    return get(object, "bytes=0-" + (bytes - 1), bytes).orElse(new byte[0]);
+  /** Returns so many bytes of an object, from a place within it on, or fewer where it ends. */
+  public byte[] range(InBucket object, long start, int bytes) {
+    return get(object, "bytes=" + start + "-" + (start + bytes - 1), bytes).orElse(new byte[0]);
   }
 
   private Optional<byte[]> get(InBucket object, @Nullable String range, long maxBytes) {

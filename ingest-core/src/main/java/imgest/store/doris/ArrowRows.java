@@ -45,12 +45,16 @@ record ArrowRows(Table table) implements LoadBody {
         && table.usersColumns().isEmpty();
   }
 
-  /** How each release reads a timestamp before the epoch is not known. */
+  /**
+   * Times are sent in whole seconds, and how each release reads one before the epoch is not known.
+   */
   static boolean carries(Row row) {
     return row.columns().byName().values().stream()
         .noneMatch(
             value ->
-                value instanceof LocalDateTime time && time.toEpochSecond(ArrowColumn.ZONE) < 0);
+                value instanceof LocalDateTime time
+                    && (time.toEpochSecond(ArrowColumn.ZONE) < 0
+                        || !time.equals(time.withNano(0))));
   }
 
   @Override
@@ -90,7 +94,7 @@ record ArrowRows(Table table) implements LoadBody {
                   switch (source.type()) {
                     case STRING -> ArrowColumn.text(column.name(), values);
                     case DATETIME -> ArrowColumn.times(column.name(), values);
-                    case DOUBLE, BOOLEAN ->
+                    case DOUBLE, DECIMAL, BOOLEAN, DATE ->
                         throw new IllegalStateException("Not for Arrow: " + source);
                     case INT, LONG ->
                         ArrowColumn.integers(

@@ -46,7 +46,10 @@ public final class Ddl {
     List<String> lines = new ArrayList<>();
     lines.add(key + " VARCHAR(2560) NOT NULL");
     lines.add(vector + " ARRAY<FLOAT> NOT NULL");
-    for (Column column : Schema.STANDARD.with(carried).columns()) {
+    // The rows' own column of ids may be the one that was named as the key.
+    Schema added =
+        carried.without(new Schema(List.of(new Column(options.keyColumn(), Column.Type.STRING))));
+    for (Column column : Schema.STANDARD.with(added).columns()) {
       lines.add(Sql.name(column.name()) + " " + type(column) + " NULL");
     }
     lines.add(
@@ -58,6 +61,12 @@ public final class Ddl {
       lines.add("INDEX `idx_%1$s` (`%1$s`) USING INVERTED".formatted(column.columnName()));
     }
 
+    List<Column> indexed =
+        added.columns().stream().filter(column -> isIndexed(column, dialect)).toList();
+    for (int i = 0; i < indexed.size(); i++) {
+      lines.add(
+          "INDEX `idx_%s` (%s) USING INVERTED".formatted(i + 1, Sql.name(indexed.get(i).name())));
+    }
     List<String> clauses = new ArrayList<>();
     clauses.add(
         "CREATE TABLE IF NOT EXISTS " + sqlName + " (\n  " + String.join(",\n  ", lines) + "\n)");
@@ -70,11 +79,19 @@ public final class Ddl {
     return String.join("\n", clauses);
   }
 
+  /** Releases from before Apache's ANN index, as Baidu's may be, cannot index a DOUBLE. */
+  private static boolean isIndexed(Column column, Dialect dialect) {
+    return !column.equals(Column.ITEM_VERSION)
+        && !(dialect == Dialect.BAIDU && column.type() == Column.Type.DOUBLE);
+  }
+
   static String type(Column column) {
     return switch (column.type()) {
       case LONG -> "BIGINT";
       case STRING -> TEXT_TYPES.getOrDefault(column.name(), "STRING");
-      case INT, DOUBLE, BOOLEAN, DATETIME -> column.type().name();
+      case DECIMAL -> "DECIMAL(%s,%s)".formatted(Column.DECIMAL_DIGITS, Column.DECIMAL_SCALE);
+      case DATETIME -> Schema.STANDARD.columns().contains(column) ? "DATETIME" : "DATETIME(6)";
+      case INT, DOUBLE, BOOLEAN, DATE -> column.type().name();
     };
   }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A Doris table that is a store, or will be. It connects when it is first opened. */
 public final class DorisLocation implements StoreLocation {
@@ -40,7 +41,7 @@ public final class DorisLocation implements StoreLocation {
 
   @Override
   public synchronized Optional<RowReader> openForReading() {
-    return table(Schema.NONE).map(table -> store(table, width(table), false));
+    return table(null).map(table -> store(table, width(table), false));
   }
 
   @Override
@@ -107,7 +108,8 @@ public final class DorisLocation implements StoreLocation {
     }
   }
 
-  private Optional<Table> table(Schema carried) {
+  /** Takes the columns that a writer brings, or null for a reader. */
+  private Optional<Table> table(@Nullable Schema carried) {
     return client
         .describe(address.database(), address.table())
         .map(description -> Table.of(address, description, options, carried));

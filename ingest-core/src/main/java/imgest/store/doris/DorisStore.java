@@ -6,6 +6,7 @@ import imgest.api.Cursor;
 import imgest.api.DorisOptions;
 import imgest.api.StoreInfo;
 import imgest.row.Column;
+import imgest.row.Filter;
 import imgest.row.KeyRange;
 import imgest.row.Row;
 import imgest.row.Schema;
@@ -16,6 +17,7 @@ import imgest.store.WritableStore;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +71,15 @@ final class DorisStore implements WritableStore {
     Optional<String> refusal =
         Vectors.defect(row.vector(), width())
             .or(() -> RowChecks.tooLong("path", row.key(), Table.maxBytes(table.key())));
+    // A table that was taken by its own key holds ids there, and no path may join them.
+    if (!keyColumn().equalsIgnoreCase(options.keyColumn())
+        && row.columns().byName().entrySet().stream()
+            .noneMatch(
+                own ->
+                    own.getKey().equalsIgnoreCase(keyColumn())
+                        && own.getValue().toString().equals(row.key()))) {
+      return Optional.of("its key is not its %s, which is the table's key".formatted(keyColumn()));
+    }
     for (Map.Entry<Column, TableDescription.TableColumn> entry : table.written().entrySet()) {
       refusal = refusal.or(() -> refusal(entry.getValue(), row.columns().get(entry.getKey())));
     }
@@ -80,10 +91,12 @@ final class DorisStore implements WritableStore {
     if (value == null && !column.nullable()) {
       return Optional.of("it has no " + column.name() + ", which the table declares NOT NULL");
     }
-    if (value instanceof Long number
-        && column.type().startsWith("int")
-        && number != number.intValue()) {
-      return Optional.of("its " + column.name() + " is too large for the table's INT");
+    if (value instanceof Number number && !ColumnTypes.fits(number, column)) {
+      return Optional.of(
+          "its %s is too large for the table's %s"
+              .formatted(
+                  column.name(),
+                  column.type().replaceFirst("int\\(.*", "int").toUpperCase(Locale.ROOT)));
     }
     return value instanceof String text
         ? RowChecks.tooLong(column.name(), text, Table.maxBytes(column))
@@ -112,18 +125,30 @@ final class DorisStore implements WritableStore {
   }
 
   @Override
-  public long count() {
-    String sql = "SELECT COUNT(*)" + table.fromEmbedded();
-    return port.query("count the rows of " + info.location(), sql, List.of(), row -> row.getLong(1))
+  public String keyColumn() {
+    return table.key().name();
+  }
+
+  @Override
+  public Object asStored(Column column, Object value) {
+    return ColumnTypes.rounded(value, table.columnOf(column));
+  }
+
+  @Override
+  public long count(Filter filter) {
+    Condition condition = Condition.of(filter, table);
+    String sql = "SELECT COUNT(*)" + table.fromEmbedded(condition.tests(value -> "?"));
+    return port.query(
+            "count the rows of " + info.location(), sql, condition.values(), row -> row.getLong(1))
         .get(0);
   }
 
   @Override
-  public Cursor<Row> scan(KeyRange keys, Detail detail) {
+  public Cursor<Row> scan(KeyRange keys, Filter filter, Detail detail) {
     int vectors =
         detail == Detail.VECTOR ? VECTOR_PAGE_VALUES / Math.max(1, width()) : LIST_PAGE_ROWS;
     return new KeyPages(
-        port, table, keys, table.selection(detail), Math.min(LIST_PAGE_ROWS, vectors));
+        port, table, keys, filter, table.selection(detail), Math.min(LIST_PAGE_ROWS, vectors));
   }
 
   @Override

@@ -1,11 +1,14 @@
 package imgest.store.doris;
 
+import imgest.row.Filter;
 import imgest.row.KeyRange;
 import imgest.row.Lookahead;
 import imgest.row.Row;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,7 @@ final class KeyPages extends Lookahead<Row> {
   private final QueryPort port;
   private final Table table;
   private final Selection selection;
+  private final Condition condition;
   private final int largestPage;
   private final @Nullable String end;
   private final Deque<Row> page = new ArrayDeque<>();
@@ -25,7 +29,14 @@ final class KeyPages extends Lookahead<Row> {
   private @Nullable String start;
   private String comparison = ">=";
 
-  KeyPages(QueryPort port, Table table, KeyRange keys, Selection selection, int largestPage) {
+  KeyPages(
+      QueryPort port,
+      Table table,
+      KeyRange keys,
+      Filter filter,
+      Selection selection,
+      int largestPage) {
+    this.condition = Condition.of(filter, table);
     this.port = port;
     this.table = table;
     this.selection = selection;
@@ -46,12 +57,15 @@ final class KeyPages extends Lookahead<Row> {
   private void readPage(String from) {
     String key = Sql.name(table.key().name());
     String range = key + " " + comparison + " ?" + (end == null ? "" : " AND " + key + " < ?");
+    List<Object> values = new ArrayList<>(end == null ? List.of(from) : List.of(from, end));
+    values.addAll(condition.values());
+    String[] tests = ArrayUtils.addFirst(condition.tests(value -> "?"), range);
     page.addAll(
         port.query(
             "list " + table.address().name(),
             "SELECT %s%s ORDER BY %s LIMIT %s"
-                .formatted(selection.sql(), table.fromEmbedded(range), key, pageSize),
-            end == null ? List.of(from) : List.of(from, end),
+                .formatted(selection.sql(), table.fromEmbedded(tests), key, pageSize),
+            values,
             selection::row));
     if (page.size() < pageSize) {
       start = null;

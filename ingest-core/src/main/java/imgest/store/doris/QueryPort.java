@@ -49,13 +49,13 @@ final class QueryPort implements AutoCloseable {
   }
 
   /** Returns all rows. The action completes "Cannot ..." in an error. */
-  <T> List<T> query(String action, String sql, List<String> parameters, RowReader<T> reader) {
+  <T> List<T> query(String action, String sql, List<?> parameters, RowReader<T> reader) {
     return retries.run(
         () -> {
           try (Connection connection = pool.getConnection();
               PreparedStatement statement = connection.prepareStatement(sql)) {
             for (int i = 0; i < parameters.size(); i++) {
-              statement.setString(i + 1, parameters.get(i));
+              statement.setObject(i + 1, parameters.get(i));
             }
             List<T> rows = new ArrayList<>();
             if (statement.execute()) {
@@ -72,7 +72,7 @@ final class QueryPort implements AutoCloseable {
         });
   }
 
-  void execute(String action, String sql, List<String> parameters) {
+  void execute(String action, String sql, List<?> parameters) {
     query(action, sql, parameters, row -> true);
   }
 

@@ -1,6 +1,7 @@
 package imgest.store.doris;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import imgest.row.Column;
 import java.util.Collections;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -28,7 +29,10 @@ final class Sql {
     return identifiers.map(Sql::name).collect(Collectors.joining(", "));
   }
 
-  static String literal(String text) {
+  static String literal(Object value) {
+    if (!(value instanceof String text)) {
+      return Column.format(value);
+    }
     return "'"
         + text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n").replace("\r", "\\r")
         + "'";

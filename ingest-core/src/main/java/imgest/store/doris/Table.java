@@ -1,8 +1,11 @@
 package imgest.store.doris;
 
+import static java.util.Objects.requireNonNullElse;
+
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.MetadataColumn;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
 import imgest.row.Column;
@@ -20,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,20 +45,26 @@ record Table(
   /** The hidden column of a UNIQUE KEY table that is 1 in a deleted row. */
   static final String DELETE_SIGN = "__DORIS_DELETE_SIGN__";
 
-  private static final Pattern TEXT = Pattern.compile("(?:var)?char\\((\\d+)\\)|text|string");
-
   /** The default limit of Doris's STRING. */
   private static final int MAX_STRING_BYTES = 1 << 20;
 
   static Table of(DorisAddress address, TableDescription description, DorisOptions options) {
-    return of(address, description, options, Schema.NONE);
+    return of(address, description, options, null);
   }
 
   /** The same, for a writer that also sets these columns, which the table must have. */
   static Table of(
-      DorisAddress address, TableDescription description, DorisOptions options, Schema carried) {
+      DorisAddress address,
+      TableDescription description,
+      DorisOptions options,
+      @Nullable Schema carried) {
     TableColumn key =
-        required(address, description, options.keyColumn(), Setting.KEY_COLUMN, TEXT.pattern());
+        required(
+            address,
+            description,
+            keyName(description, options, carried),
+            Setting.KEY_COLUMN,
+            ColumnTypes.TEXT.pattern());
     TableColumn vector =
         required(
             address,
@@ -65,13 +73,23 @@ record Table(
             Setting.VECTOR_COLUMN,
             "array<(float|double)>");
     Map<Column, TableColumn> written = new LinkedHashMap<>();
-    for (Column wanted : Schema.OWN.columns()) {
+    StoreRecord record = TableComment.read(description.comment(), address.name()).orElse(null);
+    // In a user's table these two may be the user's own, which a run over files must not clear.
+    Schema own =
+        record != null || carried == null
+            ? Schema.OWN
+            : Schema.OWN.without(
+                new Schema(List.of(Column.ITEM_PATH, Column.ITEM_SOURCE)).without(carried));
+    for (Column wanted : own.columns()) {
       description
           .column(wanted.name())
-          .filter(column -> !column.equals(key) && column.type().matches(typesThatHold(wanted)))
+          .filter(column -> !column.equals(key) && ColumnTypes.holdsOwn(column, wanted))
           .ifPresent(column -> written.put(wanted, column));
     }
-    for (Column wanted : carried.without(Schema.OWN).columns()) {
+    for (Column wanted : requireNonNullElse(carried, Schema.NONE).without(Schema.OWN).columns()) {
+      if (wanted.name().equalsIgnoreCase(key.name())) {
+        continue;
+      }
       written.put(
           wanted,
           description
@@ -79,7 +97,7 @@ record Table(
               .filter(
                   column ->
                       !Set.of(key, vector).contains(column)
-                          && typeOf(column).equals(Optional.of(wanted.type())))
+                          && ColumnTypes.of(column).equals(Optional.of(wanted.type())))
               .orElseThrow(
                   () ->
                       new ImgestException(
@@ -98,36 +116,23 @@ record Table(
         vector,
         written,
         index.map(ann -> VectorIndex.of(ann, address)).orElse(null),
-        TableComment.read(description.comment(), address.name()).orElse(null));
+        record);
   }
 
-  private static String typesThatHold(Column column) {
-    return switch (column.type()) {
-      case LONG -> "(big|large)int.*";
-      case INT -> "(big|large)?int.*";
-      case DATETIME -> "datetime.*";
-      case STRING, DOUBLE, BOOLEAN -> TEXT.pattern();
-    };
-  }
-
-  /** Returns the type that carries a user's column's values exactly, if one does. */
-  private static Optional<Column.Type> typeOf(TableColumn column) {
-    return Map.of(
-            "(big)?int(\\(\\d+\\))?",
-            Column.Type.LONG,
-            "double",
-            Column.Type.DOUBLE,
-            "boolean",
-            Column.Type.BOOLEAN,
-            "datetime(v2)?(\\(0\\))?",
-            Column.Type.DATETIME,
-            TEXT.pattern(),
-            Column.Type.STRING)
-        .entrySet()
-        .stream()
-        .filter(type -> column.type().matches(type.getKey()))
-        .map(Map.Entry::getValue)
-        .findFirst();
+  /**
+   * Returns the name of the key's column. A table without the default one is read by its own key,
+   * and written by that only if the rows bring such a column: no path must land in a column of ids.
+   */
+  private static String keyName(
+      TableDescription table, DorisOptions options, @Nullable Schema carried) {
+    List<TableColumn> keys = table.columns().stream().filter(TableColumn::key).toList();
+    boolean adopted =
+        options.keyColumn().equals(MetadataColumn.KEY)
+            && table.column(MetadataColumn.KEY).isEmpty()
+            && keys.size() == 1
+            && table.keyModel().isUnique()
+            && (carried == null || carried.column(keys.get(0).name()).isPresent());
+    return adopted ? keys.get(0).name() : options.keyColumn();
   }
 
   private static TableColumn required(
@@ -151,7 +156,7 @@ record Table(
   }
 
   static int maxBytes(TableColumn text) {
-    Matcher type = TEXT.matcher(text.type());
+    Matcher type = ColumnTypes.TEXT.matcher(text.type());
     return type.matches() && type.group(1) != null
         ? Integer.parseInt(type.group(1))
         : MAX_STRING_BYTES;
@@ -235,10 +240,16 @@ record Table(
     for (TableColumn own : description.columns()) {
       // A standard name on a column of another type is not that standard column.
       if (users.contains(own.name()) && Schema.OWN.column(own.name()).isEmpty()) {
-        typeOf(own).ifPresent(type -> columns.put(new Column(own.name(), type), own.name()));
+        ColumnTypes.of(own)
+            .ifPresent(type -> columns.put(new Column(own.name(), type), own.name()));
       }
     }
     return columns;
+  }
+
+  /** Returns the table's column for the key, or for a column of its {@link #schema}. */
+  TableColumn columnOf(Column column) {
+    return column.equals(Column.KEY) ? key : description.column(column.name()).orElseThrow();
   }
 
   Schema schema() {

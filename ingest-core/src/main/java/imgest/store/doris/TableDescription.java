@@ -2,6 +2,7 @@ package imgest.store.doris;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import imgest.api.ImgestException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,18 +10,25 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A table as Doris describes it, whoever made it. */
+/**
+ * A table as Doris describes it, whoever made it.
+ *
+ * @param invertedColumns the columns that have an inverted index. A catalog's copy lacks them.
+ */
 public record TableDescription(
     String name,
     String comment,
     KeyModel keyModel,
     List<TableColumn> columns,
-    List<AnnIndex> annIndexes) {
+    List<AnnIndex> annIndexes,
+    @JsonIgnore @Nullable Set<String> invertedColumns) {
 
   private static final Pattern KEY_CLAUSE =
       Pattern.compile("(?m)^(UNIQUE|DUPLICATE|AGGREGATE) KEY ?\\(");
@@ -90,14 +98,31 @@ public record TableDescription(
     String ddl = listed.get(0).view() ? null : ddl(sql, action, name);
     if (ddl == null) {
       return Optional.of(
-          new TableDescription(table, listed.get(0).comment(), KeyModel.OTHER, columns, List.of()));
+          new TableDescription(
+              table, listed.get(0).comment(), KeyModel.OTHER, columns, List.of(), Set.of()));
     }
-    List<AnnIndex> indexes =
-        sql.query(action, "SHOW INDEX FROM " + name, List.of(), TableDescription::annIndex).stream()
-            .flatMap(Optional::stream)
-            .toList();
+    record Index(Optional<AnnIndex> ann, boolean inverted, String column) {}
+    List<Index> indexes =
+        sql.query(
+            action,
+            "SHOW INDEX FROM " + name,
+            List.of(),
+            row ->
+                new Index(
+                    annIndex(row),
+                    "INVERTED".equalsIgnoreCase(row.getString("Index_type")),
+                    row.getString("Column_name")));
     return Optional.of(
-        new TableDescription(table, listed.get(0).comment(), keyModel(ddl), columns, indexes));
+        new TableDescription(
+            table,
+            listed.get(0).comment(),
+            keyModel(ddl),
+            columns,
+            indexes.stream().flatMap(index -> index.ann().stream()).toList(),
+            indexes.stream()
+                .filter(Index::inverted)
+                .map(Index::column)
+                .collect(Collectors.toSet())));
   }
 
   /** Returns null for a materialized view, which Doris lists as a table but will not print. */
@@ -151,6 +176,11 @@ public record TableDescription(
       case "DUPLICATE" -> KeyModel.DUPLICATE;
       default -> KeyModel.OTHER;
     };
+  }
+
+  boolean isInverted(TableColumn column) {
+    return invertedColumns != null
+        && invertedColumns.stream().anyMatch(column.name()::equalsIgnoreCase);
   }
 
   /** Doris ignores the case of column names. */

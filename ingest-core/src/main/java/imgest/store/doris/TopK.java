@@ -14,7 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,10 +51,13 @@ record TopK(
     return of(table, indexFor(table, filter), query, limit, filter, true);
   }
 
-  /** Only imgest's own tables are sure to have the inverted indexes that a filter needs. */
+  /**
+   * A filter needs inverted indexes, and only imgest's own tables are sure to have built theirs.
+   */
   static boolean asksForIndex(Table table, Filter filter) {
     return table.index() != null
-        && (filter.equals(KeyRange.ALL) || (table.record() != null && Condition.isIndexed(filter)));
+        && (filter.equals(KeyRange.ALL)
+            || (table.record() != null && Condition.isIndexed(filter, table)));
   }
 
   private static @Nullable VectorIndex indexFor(Table table, Filter filter) {
@@ -110,7 +113,7 @@ record TopK(
     return sql(Sql::literal);
   }
 
-  private String sql(UnaryOperator<String> value) {
+  private String sql(Function<Object, String> value) {
     String[] tests = condition.tests(value);
     // One NULL vector fails the exact function. An index holds none, and a filter would lose it.
     return head + (exact ? table.fromEmbedded(tests) : table.from(tests)) + tail;

@@ -6,6 +6,7 @@ import imgest.api.Cursor;
 import imgest.api.Listener;
 import imgest.api.StoreInfo;
 import imgest.row.Column;
+import imgest.row.Filter;
 import imgest.row.KeyRange;
 import imgest.row.Lookahead;
 import imgest.row.Row;
@@ -42,6 +43,7 @@ import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.util.BitSetIterator;
+import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOConsumer;
 import org.apache.lucene.util.IOFunction;
 import org.apache.lucene.util.IOSupplier;
@@ -167,12 +169,32 @@ final class LuceneStore implements WritableStore {
   }
 
   @Override
-  public Cursor<Row> scan(KeyRange keys, Detail detail) {
+  public long count(Filter filter) {
+    return read(searcher -> passing(searcher.getIndexReader(), filter).cardinality());
+  }
+
+  private static FixedBitSet passing(IndexReader reader, Filter filter) throws IOException {
+    FixedBitSet all = new FixedBitSet(reader.maxDoc());
+    for (LeafReaderContext leaf : reader.leaves()) {
+      DocIdSetIterator own =
+          new BitSetIterator(new SegmentFilter(leaf.reader()).passing(filter), 0);
+      while (own.nextDoc() != KeyWalk.END) {
+        all.set(leaf.docBase + own.docID());
+      }
+    }
+    return all;
+  }
+
+  @Override
+  public Cursor<Row> scan(KeyRange keys, Filter filter, Detail detail) {
     IndexReader reader = reading(this::latest).getIndexReader();
     IOSupplier<@Nullable Row> rows;
     try {
       integrity.verifyListing(reader);
-      rows = detail == Detail.VERSION ? bySegment(reader, keys) : byKey(reader, keys, detail);
+      rows =
+          detail == Detail.VERSION
+              ? bySegment(reader, Filter.allOf(List.of(keys, filter)))
+              : byKey(reader, keys, filter, detail);
     } catch (IOException | RuntimeException e) {
       IOUtils.closeWhileHandlingException(reader::decRef);
       throw integrity.explain("read", e);
@@ -190,17 +212,21 @@ final class LuceneStore implements WritableStore {
     };
   }
 
-  private IOSupplier<@Nullable Row> byKey(IndexReader reader, KeyRange keys, Detail detail)
-      throws IOException {
+  private IOSupplier<@Nullable Row> byKey(
+      IndexReader reader, KeyRange keys, Filter filter, Detail detail) throws IOException {
     KeyWalk documents = new KeyWalk(reader, keys);
+    FixedBitSet passing = filter.equals(KeyRange.ALL) ? null : passing(reader, filter);
     return () -> {
       int document = documents.next();
+      while (passing != null && document != KeyWalk.END && !passing.get(document)) {
+        document = documents.next();
+      }
       return document == KeyWalk.END ? null : decode(reader, document, detail);
     };
   }
 
   /** Reads each segment front to back, which is several times as fast as going by key. */
-  private static IOSupplier<@Nullable Row> bySegment(IndexReader reader, KeyRange keys) {
+  private static IOSupplier<@Nullable Row> bySegment(IndexReader reader, Filter filter) {
     Iterator<LeafReaderContext> segments = reader.leaves().iterator();
     return new IOSupplier<>() {
       private DocIdSetIterator documents = DocIdSetIterator.empty();
@@ -213,8 +239,8 @@ final class LuceneStore implements WritableStore {
             return null;
           }
           LeafReader segment = segments.next().reader();
-          documents = new BitSetIterator(new SegmentFilter(segment).passing(keys), 0);
-          rows = RowDocument.versions(segment);
+          documents = new BitSetIterator(new SegmentFilter(segment).passing(filter), 0);
+          rows = RowDocument.reader(segment, Version.COLUMNS.columns());
         }
         return requireNonNull(rows).apply(documents.docID());
       }
@@ -283,15 +309,12 @@ final class LuceneStore implements WritableStore {
 
   /** Returns the columns that this handle does not write. */
   private Schema usersSchema() {
-    return schema()
-        .carried()
-        .without(Version.COLUMNS)
-        .without(writer == null ? Schema.NONE : writer.carried());
+    return schema().without(Schema.OWN).without(writer == null ? Schema.NONE : writer.carried());
   }
 
   @Override
   public List<String> usersColumns() {
-    return usersSchema().columns().stream().map(Column::name).toList();
+    return usersSchema().names();
   }
 
   @Override

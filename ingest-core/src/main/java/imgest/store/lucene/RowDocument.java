@@ -7,14 +7,15 @@ import imgest.row.Column;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Values;
-import imgest.row.Version;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -151,12 +152,18 @@ final class RowDocument {
   }
 
   /**
-   * Returns a reader of a segment's rows with their versions alone, for documents in rising order.
-   * A rerun reads every row, so this decodes little.
+   * Returns a reader of a segment's rows with these columns alone, for documents in rising order. A
+   * rerun and a filter read every row, so this decodes little.
    */
-  static IOFunction<Integer, Row> versions(LeafReader segment) throws IOException {
-    Set<String> wanted =
-        Version.COLUMNS.columns().stream().map(RowDocument::label).collect(Collectors.toSet());
+  static IOFunction<Integer, Row> reader(LeafReader segment, List<Column> read) throws IOException {
+    Set<String> wanted = new HashSet<>();
+    for (Column column : read) {
+      wanted.add(label(column));
+      if (column.type() == Column.Type.DOUBLE) {
+        // Rows from before the column was widened.
+        wanted.add(label(new Column(column.name(), Column.Type.LONG)));
+      }
+    }
     BinaryDocValues columns = segment.getBinaryDocValues(COLUMNS);
     return document -> {
       columns.advance(document);

@@ -4,9 +4,10 @@ import imgest.api.MetadataColumn;
 import imgest.row.Column;
 import imgest.row.Filter;
 import imgest.row.KeyRange;
+import imgest.row.Row;
 import java.io.IOException;
 import java.time.LocalDateTime;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.index.LeafReader;
@@ -15,29 +16,41 @@ import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Scorer;
 import org.apache.lucene.util.FixedBitSet;
+import org.apache.lucene.util.IOFunction;
 
 /** Finds the live documents of one segment that pass a filter. */
 record SegmentFilter(LeafReader segment) {
+  private static final Column CAPTURED_AT = Column.of(MetadataColumn.CAPTURED_AT);
+
+  /** Narrows by the tests that an index serves, and then reads the rows that are left, once. */
   FixedBitSet passing(Filter filter) throws IOException {
     if (filter instanceof KeyRange keys) {
       return inRange(keys);
     }
-    if (filter instanceof Filter.Comparison test) {
-      return test.column().equals(Column.of(MetadataColumn.CAPTURED_AT))
-          ? byCaptureTime(test)
-          : byReading(test);
-    }
-    boolean all = filter instanceof Filter.AllOf;
-    List<Filter> parts = filter.parts();
-    FixedBitSet documents = passing(parts.get(0));
-    for (Filter part : parts.subList(1, parts.size())) {
-      if (all) {
-        documents.and(passing(part));
-      } else {
-        documents.or(passing(part));
-      }
+    FixedBitSet documents = inRange(KeyRange.ALL);
+    List<Filter> toRead = new ArrayList<>();
+    narrow(documents, filter, toRead);
+    if (!toRead.isEmpty()) {
+      byReading(documents, Filter.allOf(toRead));
     }
     return documents;
+  }
+
+  private void narrow(FixedBitSet documents, Filter filter, List<Filter> toRead)
+      throws IOException {
+    if (filter instanceof KeyRange keys) {
+      documents.and(inRange(keys));
+    } else if (filter instanceof Filter.AllOf) {
+      for (Filter part : filter.parts()) {
+        narrow(documents, part, toRead);
+      }
+    } else if (filter instanceof Filter.Comparison test
+        && test.column().equals(CAPTURED_AT)
+        && test.operator() != Filter.Operator.NOT_EQUAL) {
+      documents.and(byCaptureTime(test));
+    } else {
+      toRead.add(filter);
+    }
   }
 
   /** Walks the keys, since Lucene's own queries refuse a bound of over 1000 bytes. */
@@ -58,12 +71,18 @@ record SegmentFilter(LeafReader segment) {
   private FixedBitSet byCaptureTime(Filter.Comparison test) throws IOException {
     LocalDateTime time = (LocalDateTime) test.value();
     long lastBefore = RowDocument.seconds(time.minusNanos(1));
-    long from = test.operator() == Filter.Operator.LESS ? Long.MIN_VALUE : lastBefore + 1;
+    long lastAtMost = RowDocument.seconds(time);
+    long from =
+        switch (test.operator()) {
+          case LESS, AT_MOST, NOT_EQUAL -> Long.MIN_VALUE;
+          case EQUAL, AT_LEAST -> lastBefore + 1;
+          case GREATER -> lastAtMost + 1;
+        };
     long to =
         switch (test.operator()) {
           case LESS -> lastBefore;
-          case EQUAL -> RowDocument.seconds(time);
-          case AT_LEAST -> Long.MAX_VALUE;
+          case EQUAL, AT_MOST -> lastAtMost;
+          case AT_LEAST, GREATER, NOT_EQUAL -> Long.MAX_VALUE;
         };
     IndexSearcher searcher = new IndexSearcher(segment);
     searcher.setQueryCache(null);
@@ -76,27 +95,16 @@ record SegmentFilter(LeafReader segment) {
             .scorer(segment.getContext());
     FixedBitSet documents = new FixedBitSet(segment.maxDoc());
     documents.or(dated == null ? DocIdSetIterator.empty() : dated.iterator());
-    documents.and(inRange(KeyRange.ALL));
+
     return documents;
   }
 
-  @SuppressWarnings("unchecked") // The values of each type of column compare with each other.
-  private FixedBitSet byReading(Filter.Comparison test) throws IOException {
-    FixedBitSet documents = inRange(KeyRange.ALL);
-    Comparator<Object> order =
-        (one, other) ->
-            one instanceof String text
-                ? KeyRange.ORDER.compare(text, (String) other)
-                : ((Comparable<Object>) one).compareTo(other);
+  private void byReading(FixedBitSet documents, Filter filter) throws IOException {
+    IOFunction<Integer, Row> rows = RowDocument.reader(segment, filter.columns().toList());
     for (int document = 0; document < segment.maxDoc(); document++) {
-      Object value =
-          documents.get(document)
-              ? RowDocument.withoutVector(segment, document).columns().get(test.column())
-              : null;
-      if (value == null || !test.operator().holds(order.compare(value, test.value()))) {
+      if (documents.get(document) && !filter.passes(rows.apply(document))) {
         documents.clear(document);
       }
     }
-    return documents;
   }
 }

@@ -79,7 +79,7 @@ final class SegmentWriter implements Closeable {
     this.idleBuilders = new Semaphore(builders);
     this.segmentBytes = segmentBytes;
     this.carried = carried;
-    this.schema = schema(SegmentInfos.readLatestCommit(directory).getUserData()).with(carried);
+    this.schema = schema(SegmentInfos.readLatestCommit(directory).getUserData()).widenedBy(carried);
     this.indexedWidth = indexedWidth;
     this.beforeCommit = beforeCommit;
     ConcurrentMergeScheduler merges =
@@ -166,7 +166,7 @@ final class SegmentWriter implements Closeable {
 
   private Document document(Row row) throws IOException {
     Schema own = row.columns().schema();
-    schema = schema.columns().containsAll(own.columns()) ? schema : schema.with(own);
+    schema = schema.columns().containsAll(own.columns()) ? schema : schema.widenedBy(own);
     Document document = RowDocument.of(row, indexedWidth);
     if (Keys.isPart(row.key())) {
       document.add(new StringField(ITEM, row.item(), Field.Store.NO));

@@ -30,6 +30,9 @@ class SettingsTest {
       case "path-map" -> "/no/a=/x\n/no/day=1=/y";
       case "load-header" -> "token: hunter2";
       case "shard" -> "1/3";
+      case "media" -> "all";
+      case "encoding" -> "GBK";
+      case "url-connections", "url-retries" -> "7";
       default ->
           Map.<Class<?>, String>of(Boolean.class, "yes", Path.class, "/no/such")
               .getOrDefault(type, "97");

@@ -2,6 +2,7 @@ package imgest.model.hub;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import imgest.io.EnvironmentProxies;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -49,7 +50,7 @@ class HubSettingsTest {
         "HTTPS_PROXY=proxy NO_PROXY=ample.com,example.com:80,|proxy"
       })
   void choosesTheProxy(String variables, String expectedHost) {
-    EnvironmentProxies proxies = new EnvironmentProxies(settings(variables));
+    EnvironmentProxies proxies = new EnvironmentProxies(settings(variables).environment());
     assertThat(
             proxies
                 .proxyFor(HttpUrl.get("https://hub.example.com"))

@@ -1,6 +1,8 @@
-package imgest.transfer;
+package imgest.source.table;
 
+import imgest.row.Column;
 import imgest.row.Lookahead;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Array;
 import java.sql.Blob;
@@ -12,7 +14,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Struct;
 import java.sql.Timestamp;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -20,24 +24,33 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a Parquet or CSV file through DuckDB, a few thousand rows at a time. */
-final class DuckDbEntries extends Lookahead<FileEntry> {
-  static final String PARQUET = "SELECT * FROM read_parquet(?, hive_partitioning = false)";
+public final class DuckDbEntries extends Lookahead<FileEntry> {
+  public static final String PARQUET = "SELECT * FROM read_parquet(?, hive_partitioning = false)";
 
   /** DuckDB finds the delimiter and the header. Its guess at types would make 7 of 007. */
-  static final String CSV =
+  public static final String CSV =
       """
       SELECT * FROM read_csv(?, header = true, all_varchar = true, quote = '"', escape = '"',
         comment = '', allow_quoted_nulls = false, hive_partitioning = false)\
       """;
 
   private final Path file;
+  private final String name;
   private final String query;
   private final Connection connection;
   private final ResultSet rows;
+  private final long skipped;
   private long number;
 
-  DuckDbEntries(Path file, String query) {
+  public DuckDbEntries(Path file, String query) {
+    this(file, file.toString(), query, 0);
+  }
+
+  /** For a local copy of a file with another name, and a query that skips its first rows. */
+  DuckDbEntries(Path file, String name, String query, long skipped) {
     this.file = file;
+    this.name = name;
+    this.skipped = skipped;
     this.query = query;
     try {
       connection = connect();
@@ -48,7 +61,7 @@ final class DuckDbEntries extends Lookahead<FileEntry> {
         throw e;
       }
     } catch (SQLException e) {
-      throw FileEntry.unreadable(file, reason(e));
+      throw FileEntry.unreadable(name, reason(e));
     }
   }
 
@@ -66,11 +79,11 @@ final class DuckDbEntries extends Lookahead<FileEntry> {
   private void requireAllRead() throws SQLException {
     ResultSet count = execute("SELECT count(*) FROM (%s)".formatted(query));
     if (!count.next() || count.getLong(1) != number) {
-      throw FileEntry.unreadable(file, "it is damaged somewhere after row " + number);
+      throw FileEntry.unreadable(name, "it is damaged somewhere after row " + (skipped + number));
     }
   }
 
-  static Connection connect() throws SQLException {
+  public static Connection connect() throws SQLException {
     Properties settings = new Properties();
     // Otherwise DuckDB downloads extensions by itself.
     settings.setProperty("autoinstall_known_extensions", "false");
@@ -109,18 +122,26 @@ final class DuckDbEntries extends Lookahead<FileEntry> {
               plain(value instanceof Timestamp ? rows.getObject(i, LocalDateTime.class) : value));
         }
       }
-      return new FileEntry(file, ++number, values);
+      return new FileEntry(name, skipped + ++number, values);
     } catch (SQLException e) {
-      throw FileEntry.unreadable(file, reason(e));
+      throw FileEntry.unreadable(name, reason(e));
     }
   }
 
-  /** A scalar that no column holds exactly, such as a decimal or a date, becomes text. */
+  /** A scalar that no column holds exactly, such as a UUID, becomes text. */
   private static Object plain(Object value) throws SQLException {
     if (value instanceof Array list) {
       return numbers((Object[]) list.getArray());
     }
-    if (value instanceof Struct || value instanceof Blob || value instanceof Map) {
+    if (value instanceof Blob blob) {
+      return blob.getBytes(1, (int) blob.length());
+    }
+    if (value instanceof BigDecimal exact) {
+      return Column.decimal(exact).scale() <= Column.DECIMAL_SCALE
+          ? Column.decimal(exact)
+          : exact.toPlainString();
+    }
+    if (value instanceof Struct || value instanceof Map) {
       return FileEntry.UNREADABLE;
     }
     if (value instanceof Long
@@ -133,9 +154,11 @@ final class DuckDbEntries extends Lookahead<FileEntry> {
       return Double.valueOf(value.toString());
     }
     if (value instanceof LocalDateTime time) {
-      return time.equals(time.withNano(0)) ? time : time.toString().replace('T', ' ');
+      return time.equals(time.truncatedTo(ChronoUnit.MICROS))
+          ? time
+          : time.toString().replace('T', ' ');
     }
-    return value instanceof Boolean ? value : value.toString();
+    return value instanceof Boolean || value instanceof LocalDate ? value : value.toString();
   }
 
   private static Object numbers(Object[] list) {
@@ -168,7 +191,7 @@ final class DuckDbEntries extends Lookahead<FileEntry> {
     try {
       connection.close();
     } catch (SQLException e) {
-      throw FileEntry.unreadable(file, reason(e));
+      throw FileEntry.unreadable(name, reason(e));
     }
   }
 }

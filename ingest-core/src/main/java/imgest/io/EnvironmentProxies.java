@@ -1,7 +1,9 @@
-package imgest.model.hub;
+package imgest.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import okhttp3.Authenticator;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
@@ -25,15 +28,32 @@ import org.jspecify.annotations.Nullable;
 public final class EnvironmentProxies extends ProxySelector implements Authenticator {
   private static final String CREDENTIALS_HEADER = "Proxy-Authorization";
 
-  private final HubSettings settings;
+  private final Map<String, String> environment;
 
-  EnvironmentProxies(HubSettings settings) {
-    this.settings = settings;
+  private final ErrorCode unusable;
+
+  /** For a model's hub or server. */
+  public EnvironmentProxies(Map<String, String> environment) {
+    this(environment, ErrorCode.MODEL_UNAVAILABLE);
+  }
+
+  /** A proxy that cannot be used fails with this code. */
+  public EnvironmentProxies(Map<String, String> environment, ErrorCode unusable) {
+    this.unusable = unusable;
+    this.environment = environment;
+  }
+
+  /** Returns the value of the first of these variables that is set. */
+  private Optional<String> variable(String... names) {
+    return Stream.of(names)
+        .map(name -> environment.getOrDefault(name, "").strip())
+        .filter(value -> !value.isEmpty())
+        .findFirst();
   }
 
   /** Returns a client that goes through the proxy which the environment names for this address. */
   public static OkHttpClient.Builder clientFor(HttpUrl target, Map<String, String> environment) {
-    EnvironmentProxies proxies = new EnvironmentProxies(new HubSettings(environment));
+    EnvironmentProxies proxies = new EnvironmentProxies(environment);
     // Refuses an unusable proxy here, rather than on one of OkHttp's connecting threads.
     proxies.proxyFor(target);
     return new OkHttpClient.Builder().proxySelector(proxies).proxyAuthenticator(proxies);
@@ -41,11 +61,15 @@ public final class EnvironmentProxies extends ProxySelector implements Authentic
 
   @Override
   public List<Proxy> select(URI uri) {
-    return List.of(
-        proxyFor(HttpUrl.get(uri.toString()))
-            .map(url -> InetSocketAddress.createUnresolved(url.host(), url.port()))
-            .map(address -> new Proxy(Proxy.Type.HTTP, address))
-            .orElse(Proxy.NO_PROXY));
+    return List.of(routeTo(HttpUrl.get(uri.toString())));
+  }
+
+  /** Returns the proxy for an address, or {@link Proxy#NO_PROXY}. */
+  public Proxy routeTo(HttpUrl target) {
+    return proxyFor(target)
+        .map(url -> InetSocketAddress.createUnresolved(url.host(), url.port()))
+        .map(address -> new Proxy(Proxy.Type.HTTP, address))
+        .orElse(Proxy.NO_PROXY);
   }
 
   @Override
@@ -66,19 +90,18 @@ public final class EnvironmentProxies extends ProxySelector implements Authentic
         .orElse(null);
   }
 
-  Optional<HttpUrl> proxyFor(HttpUrl target) {
+  public Optional<HttpUrl> proxyFor(HttpUrl target) {
     if (isExempt(target)) {
       return Optional.empty();
     }
     String name = target.scheme() + "_proxy";
     String upperName = name.toUpperCase(Locale.ROOT);
-    return settings
-        .variable(name, upperName, "all_proxy", "ALL_PROXY")
+    return variable(name, upperName, "all_proxy", "ALL_PROXY")
         .map(value -> parse(value, upperName));
   }
 
   private boolean isExempt(HttpUrl target) {
-    String exemptions = settings.variable("no_proxy", "NO_PROXY").orElse("");
+    String exemptions = variable("no_proxy", "NO_PROXY").orElse("");
     for (String entry : exemptions.toLowerCase(Locale.ROOT).split(",", -1)) {
       String suffix = "." + entry.strip().replaceFirst("^\\*?\\.", "");
       String host = "." + target.host();
@@ -91,14 +114,14 @@ public final class EnvironmentProxies extends ProxySelector implements Authentic
     return false;
   }
 
-  private static HttpUrl parse(String value, String variable) {
+  private HttpUrl parse(String value, String variable) {
     HttpUrl proxy = HttpUrl.parse(value.contains("://") ? value : "http://" + value);
     if (proxy == null || proxy.isHttps()) {
       // The value is left out: it may hold a password.
-      throw Failures.cannot(
-          "use the proxy that the environment names",
-          "only http:// proxies are supported",
-          "Set " + variable + " to an address like http://proxy:3128");
+      throw new ImgestException(
+          unusable,
+          "Cannot use the proxy that the environment names: only http:// proxies are supported. Set %s to an address like http://proxy:3128."
+              .formatted(variable));
     }
     return proxy;
   }

@@ -1,30 +1,31 @@
-package imgest.transfer;
+package imgest.source.table;
 
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import imgest.api.ImgestException;
 import imgest.io.Jackson;
 import imgest.row.Lookahead;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.io.Reader;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads JSON Lines. DuckDB would guess a type for each text, and so rewrite one that looks like a
  * date.
  */
-final class JsonEntries extends Lookahead<FileEntry> {
-  private final Path file;
+public final class JsonEntries extends Lookahead<FileEntry> {
+  private final String file;
   private final JsonParser json;
 
-  JsonEntries(Path file) {
+  /** Closing it closes the reader. */
+  public JsonEntries(String file, IOSupplier<Reader> text) {
     this.file = file;
     try {
       json =
@@ -33,9 +34,9 @@ final class JsonEntries extends Lookahead<FileEntry> {
               // Python writes NaN bare, and the check of the row names it better than the parser.
               .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
               .with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-              .createParser(file.toFile());
+              .createParser(text.get());
     } catch (IOException e) {
-      throw FileEntry.unreadable(file, ImgestException.reason(e));
+      throw FileEntry.unreadable(file, e);
     }
   }
 
@@ -49,20 +50,24 @@ final class JsonEntries extends Lookahead<FileEntry> {
         throw new JsonParseException(json, "it is not an object");
       }
       long line = json.currentTokenLocation().getLineNr();
-      Map<String, Object> values = new LinkedHashMap<>();
-      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-        if (json.nextToken() != JsonToken.VALUE_NULL) {
-          values.put(name, value());
-        }
-      }
-      return new FileEntry(file, line, values);
+      return new FileEntry(file, line, fields());
     } catch (JsonProcessingException e) {
       throw FileEntry.unreadable(
           file,
           "line %s: %s".formatted(json.currentLocation().getLineNr(), e.getOriginalMessage()));
     } catch (IOException e) {
-      throw FileEntry.unreadable(file, ImgestException.reason(e));
+      throw FileEntry.unreadable(file, e);
     }
+  }
+
+  private Map<String, Object> fields() throws IOException {
+    Map<String, Object> values = new LinkedHashMap<>();
+    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+      if (json.nextToken() != JsonToken.VALUE_NULL) {
+        values.put(name, value());
+      }
+    }
+    return values;
   }
 
   private Object value() throws IOException {
@@ -75,10 +80,7 @@ final class JsonEntries extends Lookahead<FileEntry> {
               ? json.getText()
               : json.getLongValue();
       case START_ARRAY -> numbers();
-      default -> {
-        json.skipChildren();
-        yield FileEntry.UNREADABLE;
-      }
+      default -> fields();
     };
   }
 
