@@ -146,16 +146,32 @@ public final class Imgest implements AutoCloseable {
 
   /** The same, among the rows that the options let through. {@link #query} gives the vector. */
   public List<Hit> search(float[] vector, int k, SearchOptions options) {
-    Supplier<List<Hit>> search =
-        () -> new Searches(store.get(), settings.pathMap()).run(vector, k, options);
+    Supplier<List<Hit>> search = () -> searches().run(vector, k, options);
     // A server does its own searching, so an ingest has no reason to wait for it.
     return wording.during(() -> location.searchesHere() ? cores.urgently(search) : search.get());
   }
 
-  /** Returns the SQL that such a search sends, if the store is a Doris table. */
+  /**
+   * Returns the k files or rows whose text best matches the words, by BM25, each with a snippet. It
+   * reads the text of pages, a table's text columns and an archive's captions, and needs no model.
+   */
+  public List<Hit> searchWords(String words, int k, SearchOptions options) {
+    return wording.during(() -> searches().words(words, k, options));
+  }
+
+  /** Says whether the store has text for {@link #searchWords}. */
+  public boolean hasText() {
+    return wording.during(() -> searches().hasText());
+  }
+
+  @Internal
+  public Searches searches() {
+    return new Searches(store.get(), settings.pathMap());
+  }
+
+  /** Returns the SQL that a search for a vector sends, if the store is a Doris table. */
   public Optional<String> searchSql(float[] vector, int k, SearchOptions options) {
-    return wording.during(
-        () -> new Searches(store.get(), settings.pathMap()).sql(vector, k, options));
+    return wording.during(() -> searches().sql(vector, k, options));
   }
 
   /** Returns the text's vector for searching the store, whose model it is checked to be. */

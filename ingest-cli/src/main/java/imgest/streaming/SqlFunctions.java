@@ -87,7 +87,7 @@ public final class SqlFunctions implements ImageFunctions {
     this.limits = new RunOptions(settings.values());
     StoreModel.Loaded model = load(settings, storage, (owner, loaded) -> loaded);
     this.width = model.width();
-    this.embedder = new ContentEmbedder(model.encoder(), guard, limits.maxPixels());
+    this.embedder = new ContentEmbedder(model.encoder(), guard, limits);
     VectorSpace space = model.encoder().space();
     if (!weights.isEmpty() && !Fingerprint.sameWeights(weights, space.weights())) {
       throw new ImgestException(
@@ -252,7 +252,7 @@ public final class SqlFunctions implements ImageFunctions {
                 new ImgestException(
                     ErrorCode.SOURCE_UNAVAILABLE,
                     "there is no such file, or it may not be looked at"));
-    if (Media.hasParts(file.path)) {
+    if (!Media.of(new Item(file.path, stamp, true), limits).equals(Media.PICTURE)) {
       throw new ImgestException(
           ErrorCode.BAD_IMAGE, "it has several parts, and a function gives one vector");
     }

@@ -44,6 +44,9 @@ final class IngestOperator implements Operator {
           Setting.BATCH_SIZE,
           Setting.DIM,
           Setting.MAX_FAILED,
+          Setting.FRAME_EVERY,
+          Setting.MAX_PAGES,
+          Setting.DOCUMENT_TIMEOUT,
           Setting.REVALIDATE,
           Setting.ALLOW_PRIVATE_URLS,
           Setting.URL_CONNECTIONS,
@@ -115,7 +118,7 @@ final class IngestOperator implements Operator {
       listing.optionalText("exclude").ifPresent(scan::exclude);
       boolean table = TableFiles.areTables(List.of(Locations.of(root)), options);
       RunReport report =
-          files.isEmpty() || table || FileKinds.isArchive(root)
+          files.isEmpty() || table || FileKinds.isOptional(root)
               ? imgest.ingest(List.of(Locations.of(root)), scan)
               : imgest.ingest(List.of(), options.listed(files));
       host.ingested(report);

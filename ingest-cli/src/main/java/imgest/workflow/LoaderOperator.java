@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the images and archives of a folder, with their sizes and times, or checks a table. */
+/** Lists the files of a folder, with their sizes and times, or checks a table. */
 final class LoaderOperator implements Operator {
   static final String NAME = "file_metadata_loader";
 
@@ -34,6 +34,7 @@ final class LoaderOperator implements Operator {
   static final List<Setting<?>> SETTINGS =
       List.of(
           Setting.MEDIA,
+          Setting.LIBREOFFICE,
           Setting.IMAGE_COLUMN,
           Setting.ID_COLUMN,
           Setting.COLUMNS,
@@ -94,7 +95,7 @@ final class LoaderOperator implements Operator {
         "found %s %s under %s"
             .formatted(
                 files.get(),
-                options.takesArchives() ? "images and archives" : "images",
+                options.settings().find(Setting.MEDIA).isPresent() ? "files" : "images",
                 Locations.text(root)));
   }
 

@@ -1,7 +1,5 @@
 package imgest.cli;
 
-import imgest.source.Opener;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import imgest.Imgest;
@@ -12,6 +10,7 @@ import imgest.api.S3Options;
 import imgest.row.Schema;
 import imgest.run.ShardWriter;
 import imgest.source.ForwardingSource;
+import imgest.source.Opener;
 import imgest.source.PathMap;
 import imgest.source.Roots;
 import imgest.source.Source;

@@ -65,7 +65,7 @@ class ImportTest extends DorisTestBase {
         .exits(1)
         .says("--target-key-column");
     environment.put("IMGEST_KEY_COLUMN", "path");
- Files.writeString(file, line("a", 32) + line("b", 31));
+    Files.writeString(file, line("a", 32) + line("b", 31));
     importRows(file, store, "--key-column=id", "--vector-column=vec").exits(2).says("row 2 of");
     assertThat(rows()).isEmpty();
 

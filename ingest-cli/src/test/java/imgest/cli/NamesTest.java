@@ -81,7 +81,8 @@ class NamesTest extends CliTestBase {
             .get(0);
 
     assertThat(first.get("skipped_by_kind").toString())
-        .isEqualTo("{\"video\":1,\"sidecar\":1,\"raw\":1,\"hidden\":2,\"filtered\":0,\"other\":2,\"archive\":0}");
+        .isEqualTo(
+            "{\"video\":1,\"sidecar\":1,\"raw\":1,\"hidden\":2,\"filtered\":0,\"other\":2,\"archive\":0}");
     run("--all-files", "--hidden").exits(0);
     assertThat(rows())
         .hasSize(15)

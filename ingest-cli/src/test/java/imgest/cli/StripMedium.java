@@ -6,6 +6,8 @@ import imgest.api.Cursor;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
+import imgest.media.Blob;
+import imgest.media.Decoding;
 import imgest.media.Framing;
 import imgest.media.Medium;
 import imgest.media.Part;
@@ -17,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -35,10 +36,9 @@ public final class StripMedium implements Medium {
   }
 
   @Override
-  public Cursor<Part> parts(
-      byte[] content, BiFunction<Integer, Integer, Framing> framer, long maxPixels) {
-    List<String> lines = new String(content, UTF_8).lines().toList();
-    Framing framing = framer.apply(8, 8);
+  public Cursor<Part> parts(Blob content, Decoding decoding) {
+    List<String> lines = new String(content.whole(), UTF_8).lines().toList();
+    Framing framing = decoding.framing(8, 8);
     return Cursors.chain(
         List.of(IntStream.range(0, lines.size()).boxed().toList()),
         Cursors::of,

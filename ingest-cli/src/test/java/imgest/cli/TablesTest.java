@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import imgest.testkit.doris.sql.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -181,7 +182,7 @@ class TablesTest extends CliTestBase {
         .containsExactlyInAnyOrder(
             "011: its image is empty",
             "012: no such file or folder",
-            "catalog.csv/row-8: its sku 007 is repeated from an earlier row, which is kept",
+            "catalog.csv/row-8: its sku 007 is repeated from an earlier row, which has the key",
             "catalog.csv/row-9: it has no sku",
             "catalog.csv/row-10: it has more cells than the header");
     assertThat(columns().get("007")).contains("pets");

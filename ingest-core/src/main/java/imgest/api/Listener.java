@@ -27,4 +27,7 @@ public interface Listener {
 
   /** A dry run found a file that a real run would embed, or a row that it would delete or move. */
   default void planned(String path, String reason) {}
+
+  /** A dry run found a file that a run does not take. */
+  default void skipped(String path, RunReport.Skipped kind) {}
 }

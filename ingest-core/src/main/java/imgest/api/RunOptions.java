@@ -1,10 +1,12 @@
 package imgest.api;
 
+import imgest.api.settings.MediaKinds;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Settings;
 import imgest.api.settings.Wording;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -140,14 +142,48 @@ public final class RunOptions implements Cloneable {
     return Optional.ofNullable(listed);
   }
 
-  /** Also takes this kind of file from folders and lists: {@code archives}, or {@code all}. */
+  /**
+   * Also takes these kinds of file from folders and lists: {@code all}, or some of {@code
+   * video,documents,raw,archives}.
+   */
   public RunOptions media(String kinds) {
     return set(Setting.MEDIA, kinds);
   }
 
+  /** Says whether it takes a kind of file that is otherwise skipped. */
+  @Internal
+  public boolean takes(RunReport.Skipped kind) {
+    return settings
+        .find(Setting.MEDIA)
+        .filter(words -> MediaKinds.of(Setting.MEDIA, words).contains(kind))
+        .isPresent();
+  }
+
   @Internal
   public boolean takesArchives() {
-    return settings.find(Setting.MEDIA).isPresent();
+    return takes(RunReport.Skipped.ARCHIVE);
+  }
+
+  /** Takes a frame of a video about every so many seconds. Default: 2. */
+  public RunOptions frameEvery(double seconds) {
+    return set(Setting.FRAME_EVERY, seconds);
+  }
+
+  /** Refuses longer documents. Default: 5000. */
+  public RunOptions maxPages(int value) {
+    return set(Setting.MAX_PAGES, value);
+  }
+
+  /** Gives up on a document whose conversion, or any page, takes longer. Default: 2 minutes. */
+  public RunOptions documentTimeout(Duration value) {
+    return set(Setting.DOCUMENT_TIMEOUT, value);
+  }
+
+  /**
+   * Names LibreOffice's {@code soffice}, which converts office files. Default: the installed one.
+   */
+  public RunOptions libreOffice(String program) {
+    return set(Setting.LIBREOFFICE, program);
   }
 
   /** Reads the run's inputs as tables, whose paths, URLs or bytes are in this column. */

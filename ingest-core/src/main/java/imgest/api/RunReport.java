@@ -90,7 +90,9 @@ public record RunReport(
     /** Rows written. A picture has one, and other items may have more. */
     ROWS,
     /** Rows of a table whose picture is unchanged, and whose other columns were written anew. */
-    UPDATED
+    UPDATED,
+    /** Pages written that have no text, such as scans. A search by words cannot find them. */
+    PAGES_WITHOUT_TEXT
   }
 
   /** Why a file was skipped. */
@@ -98,7 +100,7 @@ public record RunReport(
     VIDEO,
     /** Metadata that goes with a picture, such as XMP. */
     SIDECAR,
-    /** A camera's raw format. */
+    /** A camera's raw format, PSD or JPEG 2000. */
     RAW,
     /** A hidden or system file. What is in such a folder is not counted. */
     HIDDEN,
@@ -106,7 +108,11 @@ public record RunReport(
     FILTERED,
     OTHER,
     /** A tar or zip file. */
-    ARCHIVE
+    ARCHIVE,
+    /** A PDF. */
+    DOCUMENT,
+    /** A Word, PowerPoint or OpenDocument file, which needs LibreOffice. */
+    OFFICE
   }
 
   /** Where a run's time goes. */

@@ -11,6 +11,7 @@ public final class SearchOptions {
   private @Nullable LocalDateTime capturedBefore;
   private double minScore = Double.NEGATIVE_INFINITY;
   private boolean exact;
+  private boolean allParts;
   private @Nullable String where;
 
   /** Takes only the rows under this folder. */
@@ -59,7 +60,7 @@ public final class SearchOptions {
     return where;
   }
 
-  /** Leaves out hits with a lower cosine. */
+  /** Leaves out hits with a lower cosine. A search by words has none, and ignores it. */
   public SearchOptions minScore(double value) {
     minScore = requireCosine(value);
     return this;
@@ -77,6 +78,16 @@ public final class SearchOptions {
 
   public boolean exact() {
     return exact;
+  }
+
+  /** Gives every frame and page that matches, and not only the best of each file. */
+  public SearchOptions allParts(boolean value) {
+    allParts = value;
+    return this;
+  }
+
+  public boolean allParts() {
+    return allParts;
   }
 
   /** Returns the value of {@code --min-score}, if a cosine can have it. */

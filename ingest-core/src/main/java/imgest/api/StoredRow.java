@@ -9,4 +9,9 @@ import java.util.Map;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record StoredRow(
-    String path, float[] vector, Metadata metadata, String key, Map<String, Object> columns) {}
+    String path,
+    float[] vector,
+    Metadata metadata,
+    String key,
+    Map<String, Object> columns,
+    PartInfo part) {}

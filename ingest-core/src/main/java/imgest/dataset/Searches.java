@@ -12,32 +12,88 @@ import imgest.row.Column;
 import imgest.row.Filter;
 import imgest.row.KeyRange;
 import imgest.row.Row;
+import imgest.row.Schema;
 import imgest.row.Vectors;
 import imgest.source.PathMap;
 import imgest.store.RowReader;
 import java.time.LocalDateTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Searches an open store for a vector, in this machine's paths. */
+/** Searches an open store for a vector or for words, in this machine's paths. */
 public record Searches(RowReader store, PathMap paths) {
   public static final int MAX_HITS = 10_000;
 
   public List<Hit> run(float[] vector, int k, SearchOptions options) {
-    return store.search(query(vector, k, options)).stream()
-        .filter(match -> match.score() >= options.minScore())
-        .map(match -> hit(match.row(), match.score()))
+    RowReader.Query query = query(vector, k, options);
+    BestParts.Search search =
+        (rows, filter) ->
+            store.search(new RowReader.Query(query.vector(), rows, filter, query.exact())).stream()
+                .filter(match -> match.score() >= options.minScore())
+                .toList();
+    return matches(k, query.filter(), options, search).stream()
+        .map(match -> hit(match, null))
         .toList();
   }
 
-  private Hit hit(Row row, double score) {
+  public List<Hit> words(String words, int k, SearchOptions options) {
+    RowReader.WordQuery query = wordQuery(words, k, options);
+    List<Column> columns = store.wordColumns();
+    Snippets snippets = new Snippets(words);
+    return matches(
+            k,
+            query.filter(),
+            options,
+            (rows, filter) -> store.searchWords(new RowReader.WordQuery(words, rows, filter)))
+        .stream()
+        .map(match -> hit(match, snippets.of(match.row().columns().text(columns))))
+        .toList();
+  }
+
+  /**
+   * Says whether runs have put text into the store. A table that they have only filled with
+   * pictures may have an index of words too, and its searches stay as they were.
+   */
+  public boolean hasText() {
+    return !Collections.disjoint(store.schema().columns(), Schema.OWN.carried().columns())
+        && !store.wordColumns().isEmpty();
+  }
+
+  private static List<RowReader.Match> matches(
+      int k, Filter filter, SearchOptions options, BestParts.Search search) {
+    return options.allParts() ? search.run(k, filter) : BestParts.of(k, filter, search);
+  }
+
+  private Hit hit(RowReader.Match match, @Nullable String snippet) {
+    Row row = match.row();
     return new Hit(
         paths.toLocal(row.path()),
-        score,
+        match.score(),
         row.metadata(),
         paths.toLocal(row.key()),
-        row.columns().users());
+        row.columns().users(),
+        row.part(),
+        snippet);
+  }
+
+  public Optional<String> wordsSql(String words, int k, SearchOptions options) {
+    return store.wordsSql(wordQuery(words, k, options));
+  }
+
+  private RowReader.WordQuery wordQuery(String words, int k, SearchOptions options) {
+    requireCount(k);
+    if (words.isBlank()) {
+      throw ImgestException.invalid("Cannot search for an empty text. Give some words.");
+    }
+    if (store.wordColumns().isEmpty()) {
+      throw ImgestException.invalid(
+          "Cannot search by words: %s has no indexed text. Ingest documents, a table or captions. A"
+              + " Doris table needs an index of words, as docs/media.md shows.",
+          store.info().location());
+    }
+    return new RowReader.WordQuery(words, k, filter(options));
   }
 
   public Optional<String> sql(float[] vector, int k, SearchOptions options) {
@@ -55,15 +111,17 @@ public record Searches(RowReader store, PathMap paths) {
   }
 
   private RowReader.Query query(float[] vector, int k, SearchOptions options) {
-    float[] fitted = fitted(vector, k);
-    Filter filter =
-        Filter.allOf(
-            List.of(
-                Filter.anyOf(ranges(options.folder(), paths)),
-                captured(Filter.Operator.AT_LEAST, options.capturedFrom()),
-                captured(Filter.Operator.LESS, options.capturedBefore()),
-                WhereParser.parse(options.where(), store, paths)));
-    return new RowReader.Query(fitted, k, filter, options.exact());
+    requireCount(k);
+    return new RowReader.Query(fitted(vector), k, filter(options), options.exact());
+  }
+
+  private Filter filter(SearchOptions options) {
+    return Filter.allOf(
+        List.of(
+            Filter.anyOf(ranges(options.folder(), paths)),
+            captured(Filter.Operator.AT_LEAST, options.capturedFrom()),
+            captured(Filter.Operator.LESS, options.capturedBefore()),
+            WhereParser.parse(options.where(), store, paths)));
   }
 
   private Filter captured(Filter.Operator operator, @Nullable LocalDateTime time) {
@@ -78,11 +136,14 @@ public record Searches(RowReader store, PathMap paths) {
         : new Filter.Comparison(Column.of(MetadataColumn.CAPTURED_AT), operator, time);
   }
 
-  private float[] fitted(float[] vector, int k) {
+  private static void requireCount(int k) {
     if (k < 1 || k > MAX_HITS) {
       throw ImgestException.invalid(
           "Cannot return %s hits. Ask for 1 to %s with -k.".formatted(k, MAX_HITS));
     }
+  }
+
+  private float[] fitted(float[] vector) {
     StoreInfo info = store.info();
     boolean modelWide = info.space() == null || info.space().dimension() == vector.length;
     int width = info.dimension() == 0 ? vector.length : info.dimension();

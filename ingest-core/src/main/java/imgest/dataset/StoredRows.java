@@ -9,11 +9,15 @@ import imgest.api.StoreInfo;
 import imgest.api.StoredImage;
 import imgest.api.StoredRow;
 import imgest.dataset.where.WhereParser;
+import imgest.media.Blob;
+import imgest.media.Media;
+import imgest.media.Medium;
 import imgest.media.picture.Thumbnail;
 import imgest.row.Column;
 import imgest.row.Cursors;
 import imgest.row.Filter;
 import imgest.row.KeyRange;
+import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Version;
@@ -27,6 +31,8 @@ import imgest.store.ItemRows;
 import imgest.store.RowReader;
 import imgest.store.RowReader.Detail;
 import java.nio.file.InvalidPathException;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -98,7 +104,7 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
             () ->
                 ImgestException.invalid(
                     "Cannot search by %s: no row has that key. `imgest list` prints the keys, such as FILE/#page=3 for a part. For a picture that is not stored, search by the image itself."
-                        .formatted(key)))
+                        .formatted(Location.OnWeb.shown(key))))
         .vector();
   }
 
@@ -137,13 +143,17 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
 
   private StoredImage image(Row row) {
     return new StoredImage(
-        paths.toLocal(row.path()), row.metadata(), paths.toLocal(row.key()), row.columns().users());
+        paths.toLocal(row.path()),
+        row.metadata(),
+        paths.toLocal(row.key()),
+        row.columns().users(),
+        row.part());
   }
 
   private StoredRow withVector(Row row) {
     StoredImage image = image(row);
     return new StoredRow(
-        image.path(), row.vector(), image.metadata(), image.key(), image.columns());
+        image.path(), row.vector(), image.metadata(), image.key(), image.columns(), image.part());
   }
 
   /** Returns the picture of the row with this key or path, and nothing for any other text. */
@@ -152,12 +162,26 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
         .filter(row -> paths.toLocal(row.key()).equals(name))
         .findFirst()
         .or(() -> withPath(name))
+        .or(() -> firstPart(name))
         .map(
             row ->
                 new Picture(
                     paths.toLocal(row.path()),
+                    Keys.partOf(row.key()),
                     Version.of(row.columns()),
                     row.metadata().contentHash()));
+  }
+
+  /** Finds a video or a document by its path. */
+  private Optional<Row> firstPart(String path) {
+    String item = paths.toStored(path);
+    return Optional.ofNullable(ItemRows.find(store.get(), List.of(item), Detail.COLUMNS).get(item))
+        .filter(rows -> paths.toLocal(item).equals(path))
+        .map(
+            rows ->
+                Collections.min(
+                    rows,
+                    Comparator.comparing((Row row) -> row.key().length()).thenComparing(Row::key)));
   }
 
   /** Finds a row that is keyed by an id, by where its picture is. */
@@ -174,27 +198,33 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
 
   /**
    * A stored picture: a file, an archive's member or a URL. Its version and hash are as the row has
-   * them, if it does.
+   * them, if it does. Its part is the id of a frame or a page, or empty.
    */
-  public record Picture(String file, @Nullable Version version, @Nullable String hash) {}
+  public record Picture(
+      String file, String part, @Nullable Version version, @Nullable String hash) {}
 
   /**
    * Returns a JPEG that fits a square of this side.
    *
    * @throws ImgestException whose message is the bare reason
    */
-  public byte[] thumbnail(Picture picture, int side) {
-    return Thumbnail.jpeg(content(picture), side);
+  public byte[] thumbnail(Picture picture, int side, RunOptions limits) {
+    Medium medium =
+        picture.part().isEmpty()
+            ? Media.PICTURE
+            : Media.withParts(picture.file()).orElse(Media.PICTURE);
+    return Thumbnail.jpeg(medium, content(picture, medium), picture.part(), side, limits);
   }
 
-  private byte[] content(Picture picture) {
+  private Blob content(Picture picture, Medium medium) {
     String path = picture.file();
     for (String above : FileKinds.archivesAbove(path)) {
       Optional<Location> archive =
           regularFile(above).filter(place -> !(place instanceof Location.OnWeb));
       if (archive.isPresent()) {
-        return Archive.member(
-            archive.get(), path.substring(above.length() + 1), picture.hash(), storage);
+        return Blob.of(
+            Archive.member(
+                archive.get(), path.substring(above.length() + 1), picture.hash(), storage));
       }
     }
     Location file =
@@ -203,7 +233,8 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
                 () ->
                     new ImgestException(
                         ErrorCode.SOURCE_UNAVAILABLE, "its file is gone, or not mounted here"));
-    return storage.read(file, new RunOptions().maxFileBytes());
+    Optional<Blob> inPlace = medium.streams() ? storage.opener(file).inPlace() : Optional.empty();
+    return inPlace.orElseGet(() -> Blob.of(storage.read(file, new RunOptions().maxFileBytes())));
   }
 
   /** Another program may have stored any text as a path, even that of a pipe. */

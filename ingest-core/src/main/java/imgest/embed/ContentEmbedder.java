@@ -5,14 +5,15 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.MetadataColumn;
 import imgest.api.RunOptions;
+import imgest.media.Decoding;
 import imgest.media.Framing;
-import imgest.media.Media;
 import imgest.media.Part;
 import imgest.model.Encoder;
 import imgest.row.Cursors;
 import imgest.row.Item;
 import imgest.row.Keys;
 import imgest.row.Row;
+import imgest.row.Schema;
 import imgest.row.Values;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -22,16 +23,16 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
- * The one path from an item's bytes to its vectors: the medium, the limit on pixels, the crash
- * guard and the model. A run calls its two steps from different threads. Thread-safe.
+ * The one path from an item's bytes to its vectors: the medium, the limits, the crash guard and the
+ * model. A run calls its two steps from different threads. Thread-safe.
  */
-public record ContentEmbedder(Encoder encoder, CrashGuard guard, long maxPixels) {
+public record ContentEmbedder(Encoder encoder, CrashGuard guard, RunOptions options) {
   /** A part that is ready for the model, with the key and the columns that its row will have. */
   public record Decoded(Row row, Encoder.Input input) {}
 
   /** For a query, whose failure loses nothing, and so needs no guard. */
   public ContentEmbedder(Encoder encoder) {
-    this(encoder, CrashGuard.NONE, new RunOptions().maxPixels());
+    this(encoder, CrashGuard.NONE, new RunOptions());
   }
 
   /**
@@ -42,7 +43,7 @@ public record ContentEmbedder(Encoder encoder, CrashGuard guard, long maxPixels)
   public Cursor<Decoded> decode(Content content) {
     Values common =
         Values.NONE
-            .with(MetadataColumn.FILE_SIZE, (long) content.bytes.length)
+            .with(MetadataColumn.FILE_SIZE, content.data.size())
             .with(columnsOf(content.item, content.hash))
             .with(MetadataColumn.EMBEDDING_MODEL, encoder.space().model());
     String key = content.item.key();
@@ -56,16 +57,17 @@ public record ContentEmbedder(Encoder encoder, CrashGuard guard, long maxPixels)
         };
     return Cursors.chain(
         List.of(content),
-        only -> guard.parts(content, framer, maxPixels),
+        only -> guard.parts(content, new Decoding(framer, options)),
         part -> {
-          boolean named = Media.hasParts(key) ? Keys.isPartId(part.id()) : part.id().isEmpty();
+          boolean named =
+              part.id().isEmpty() ? ids.isEmpty() : Keys.isPartId(part.id()) && !ids.contains("");
           require(named && ids.add(part.id()), part, "its id is repeated, or is not name=number");
           require(
               sizes.contains(List.of(part.picture().width(), part.picture().height())),
               part,
               "it is not framed as the model asked");
           require(
-              part.columns().schema().carried().columns().isEmpty(),
+              part.columns().schema().carried().without(Schema.OF_PARTS).columns().isEmpty(),
               part,
               "it has a column that is not a standard one");
           return new Decoded(

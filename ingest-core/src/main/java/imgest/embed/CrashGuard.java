@@ -3,8 +3,7 @@ package imgest.embed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import imgest.api.Cursor;
-import imgest.media.Framing;
-import imgest.media.Media;
+import imgest.media.Decoding;
 import imgest.media.Part;
 import imgest.row.Cursors;
 import imgest.state.StateFolder;
@@ -20,7 +19,6 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -79,14 +77,12 @@ public final class CrashGuard implements AutoCloseable {
   }
 
   /** Opens the content's parts. Its hash stays noted until the cursor is closed. */
-  Cursor<Part> parts(
-      Content content, BiFunction<Integer, Integer, Framing> framer, long maxPixels) {
-    Supplier<Cursor<Part>> open =
-        () -> Media.of(content.item.key()).parts(content.bytes, framer, maxPixels);
+  Cursor<Part> parts(Content content, Decoding decoding) {
+    Supplier<Cursor<Part>> open = () -> content.medium.parts(content.data, decoding);
     if (folder == null) {
       return open.get();
     }
-    Note note = begin(folder, content, framer.apply(1, 1).x().kept(), maxPixels);
+    Note note = begin(folder, content, decoding);
     Cursor<Part> parts = Cursors.chain(List.of(open), Supplier::get, part -> part);
     return new Cursor<>() {
       @Override
@@ -103,12 +99,12 @@ public final class CrashGuard implements AutoCloseable {
     };
   }
 
-  private Note begin(Path notes, Content content, int size, long maxPixels) {
+  private Note begin(Path notes, Content content, Decoding decoding) {
     try {
       Path suspicion = suspects.get(content.hash);
       if (suspicion != null) {
         // The note of a file that does crash stays, for its copies and for --retry-failed.
-        trial.requireSurvival(content, size, maxPixels);
+        trial.requireSurvival(content, decoding);
         suspects.remove(content.hash);
         Files.deleteIfExists(suspicion);
       }

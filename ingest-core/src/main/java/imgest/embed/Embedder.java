@@ -88,10 +88,7 @@ public final class Embedder {
           writer.flush();
           Encoder encoder = run.tally().timed(Stage.MODEL, destination::prepare);
           new ModelStage(
-                  run.tally(),
-                  new ContentEmbedder(encoder, guard, run.options().maxPixels()),
-                  copies,
-                  cores)
+                  run.tally(), new ContentEmbedder(encoder, guard, run.options()), copies, cores)
               .start(threads, unknown, outcomes);
           embedding = true;
         }

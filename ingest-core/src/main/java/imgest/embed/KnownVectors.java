@@ -1,6 +1,7 @@
 package imgest.embed;
 
 import imgest.api.RunReport.Count;
+import imgest.media.Media;
 import imgest.row.Item;
 import imgest.row.Keys;
 import imgest.row.Row;
@@ -55,7 +56,7 @@ final class KnownVectors implements AutoCloseable {
       String hash = soundHash(store, schema, rows);
       if (hash != null) {
         String item = rows.get(0).item();
-        String identity = Content.identity(item, hash);
+        String identity = Content.identity(Media.thatMade(rows.get(0)), hash);
         found.put(identity, rows);
         if (replaced.contains(item) && !identity.equals(identities.get(item))) {
           displaced.put(identity, rows);

@@ -7,7 +7,6 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Stage;
-import imgest.media.Media;
 import imgest.model.Encoder;
 import imgest.row.Item;
 import imgest.row.Row;
@@ -102,9 +101,10 @@ final class ModelStage {
           Cursor<ContentEmbedder.Decoded> cursor = embedder.decode(content)) {
         Iterator<ContentEmbedder.Decoded> parts = cursor.iterator();
         while (onACore(Stage.DECODE, parts::hasNext)) {
-          decoded.put(item.expect(parts.next()));
+          ContentEmbedder.Decoded part = parts.next();
+          decoded.put(item.expect(part));
           // A picture has one part, and the decoder must not wait for a core only to learn that.
-          if (!Media.hasParts(content.item.key())) {
+          if (part.row().key().equals(content.item.key())) {
             break;
           }
         }

@@ -27,7 +27,9 @@ sealed interface Outcome {
       implements Outcome {
     /** The columns of a row that are told by its content, and so hold for a copy. */
     private static final Schema OF_CONTENT =
-        Schema.STANDARD.without(new Schema(List.of(Column.of(MetadataColumn.FILE_MTIME_MS))));
+        Schema.STANDARD
+            .with(Schema.OF_PARTS)
+            .without(new Schema(List.of(Column.of(MetadataColumn.FILE_MTIME_MS))));
 
     static Embedded reusing(Item item, String hash, List<Row> source, Count count) {
       Values own = ContentEmbedder.columnsOf(item, hash);

@@ -7,8 +7,13 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
+import imgest.media.Blob;
+import imgest.media.Media;
+import imgest.media.Medium;
+import imgest.plan.LivePhotos;
 import imgest.plan.RunContext;
 import imgest.plan.Task;
+import imgest.row.Column;
 import imgest.row.Item;
 import imgest.row.Row;
 import imgest.source.Opener;
@@ -80,6 +85,10 @@ final class ReadStage {
         current.add(task);
         continue;
       }
+      Medium medium = Media.of(task.item(), run.options());
+      if (medium.streams() && readInPlace(task, medium, batch, replaced)) {
+        continue;
+      }
       int expected = expectedCost(task);
       reserve(expected, batch, replaced);
       Optional<Opener.Opened> opened = read(task, current);
@@ -95,7 +104,12 @@ final class ReadStage {
             run.tally()
                 .timed(
                     RunReport.Stage.READ,
-                    () -> new Content(item, opened.get().bytes(), () -> budget.release(cost))));
+                    () ->
+                        new Content(
+                            item,
+                            medium,
+                            Blob.of(opened.get().bytes()),
+                            () -> budget.release(cost))));
       }
       if (Versions.isOfUrl(task.item().version())) {
         // The next download may take seconds, for which the model should not wait.
@@ -103,6 +117,41 @@ final class ReadStage {
       }
     }
     dispatch(batch, replaced);
+  }
+
+  /**
+   * Hashes an item that need not be held in memory. Returns false if its source can only give it
+   * whole.
+   */
+  private boolean readInPlace(Task task, Medium medium, List<Content> batch, Set<String> replaced)
+      throws InterruptedException {
+    // Hashing it may take minutes, for which the model should not wait.
+    dispatch(batch, replaced);
+    try {
+      Blob data = opener(task).inPlace().orElse(null);
+      if (data == null) {
+        return false;
+      }
+      if (task.content() == null && new LivePhotos(run).isVideo(task.item(), data)) {
+        run.tally().add(Count.SCANNED, -1);
+        run.tally().advance(0, 1);
+        run.skipped(task.item().key(), RunReport.Skipped.SIDECAR);
+      } else {
+        batch.add(
+            run.tally()
+                .timed(
+                    RunReport.Stage.READ, () -> new Content(task.item(), medium, data, () -> {})));
+      }
+      lostInARow.set(0);
+    } catch (ImgestException e) {
+      fail(task, e);
+    }
+    dispatch(batch, replaced);
+    return true;
+  }
+
+  private Opener opener(Task task) {
+    return requireNonNullElseGet(task.content(), () -> run.source().opener(task.item().key()));
   }
 
   /** Gives items whose picture is unchanged their new columns, if they have any. */
@@ -158,31 +207,41 @@ final class ReadStage {
 
   /** Returns nothing for an item that fails, or that its server calls unchanged. */
   private Optional<Opener.Opened> read(Task task, List<Task> current) throws InterruptedException {
-    Opener content =
-        requireNonNullElseGet(task.content(), () -> run.source().opener(task.item().key()));
+
     String validator = task.current() == null ? "" : Versions.validator(task.current().version());
     try {
       Optional<Opener.Opened> opened =
           run.tally()
               .timed(
                   RunReport.Stage.READ,
-                  () -> content.open(run.options().maxFileBytes(), validator));
+                  () -> opener(task).open(run.options().maxFileBytes(), validator));
       lostInARow.set(0);
       if (opened.isEmpty()) {
         current.add(task);
       }
       return opened;
     } catch (ImgestException e) {
-      if (e.code() == ErrorCode.SOURCE_LOST && lostInARow.incrementAndGet() >= LOST_IN_A_ROW) {
-        throw new ImgestException(
-            e.code(),
-            "Cannot go on reading: %s. What was embedded is stored: run again once it is back."
-                .formatted(e.getMessage()),
-            e);
-      }
-      outcomes.put(Outcome.Failed.of(task.item(), e));
+      fail(task, e);
       return Optional.empty();
     }
+  }
+
+  private void fail(Task task, ImgestException error) throws InterruptedException {
+    if (error.code() == ErrorCode.SOURCE_LOST && lostInARow.incrementAndGet() >= LOST_IN_A_ROW) {
+      throw new ImgestException(
+          error.code(),
+          "Cannot go on reading: %s. What was embedded is stored: run again once it is back."
+              .formatted(error.getMessage()),
+          error);
+    }
+    // An id does not say where the picture was looked for.
+    String place =
+        task.item().columns().get(Column.ITEM_PATH) instanceof String path
+            ? " (" + run.source().describe(path) + ")"
+            : "";
+    outcomes.put(
+        Outcome.Failed.of(
+            task.item(), new ImgestException(error.code(), error.getMessage() + place)));
   }
 
   private void dispatch(List<Content> batch, Set<String> replaced) throws InterruptedException {

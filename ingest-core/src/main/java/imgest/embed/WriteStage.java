@@ -4,6 +4,7 @@ import imgest.api.ErrorCode;
 import imgest.api.RunReport.Count;
 import imgest.api.RunReport.Stage;
 import imgest.plan.RunContext;
+import imgest.row.Column;
 import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.state.Journal.Note;
@@ -55,10 +56,20 @@ final class WriteStage {
         == null) {
       counts.merge(embedded.count(), 1L, Long::sum);
       counts.merge(Count.ROWS, (long) rows.size(), Long::sum);
+      counts.merge(
+          Count.PAGES_WITHOUT_TEXT,
+          rows.stream().filter(WriteStage::isPageWithoutText).count(),
+          Long::sum);
     }
     if (embedded.reusedFrom() != null) {
       moves.reused(key, embedded.reusedFrom());
     }
+  }
+
+  private static boolean isPageWithoutText(Row row) {
+    return row.get(Column.ITEM_PAGES) != null
+        && row.get(Column.PAGE_TEXT) == null
+        && Keys.isPart(row.key());
   }
 
   private void fail(Outcome.Failed failed) {

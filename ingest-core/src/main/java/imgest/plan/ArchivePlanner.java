@@ -132,7 +132,7 @@ final class ArchivePlanner {
 
     @Override
     public void skipped(String key, Skipped kind) {
-      run.tally().skipped(kind, 1);
+      run.skipped(key, kind);
       any |= plan.unmet().remove(key);
     }
 

@@ -3,8 +3,13 @@ package imgest.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import imgest.api.RunOptions;
+import imgest.api.RunReport;
+import imgest.media.Media;
+import imgest.row.Column;
 import imgest.row.Item;
 import imgest.row.Keys;
+import imgest.row.Row;
+import imgest.row.Schema;
 import imgest.row.Version;
 import imgest.source.Opener;
 import imgest.source.Versions;
@@ -13,6 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +59,21 @@ public final class Plan {
     this.revalidate = options.revalidate();
     boolean retry = options.retryFailed();
     this.defects = item -> retry || asks(item) ? Optional.empty() : defects.apply(item);
+  }
+
+  /**
+   * Returns what makes of a row's version the one that a run may rely on. A TIFF that was taken as
+   * a picture may have more pages, so for a run that takes documents it has none. A store without
+   * the count of pages cannot show which have been read.
+   */
+  public static BiFunction<Row, @Nullable Version, @Nullable Version> shownVersions(
+      RunOptions options, Schema store) {
+    boolean countsPages =
+        options.takes(RunReport.Skipped.DOCUMENT) && store.columns().contains(Column.ITEM_PAGES);
+    return (row, version) ->
+        countsPages && version != null && version.label().isEmpty() && Media.mayLackPages(row)
+            ? null
+            : version;
   }
 
   /** Takes in a row, with the version of its item if that is known. */

@@ -26,7 +26,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link Plan} from one scan and one store, and counts what needs no work. */
 public final class Planner implements Work, Source.Visitor {
@@ -95,10 +97,12 @@ public final class Planner implements Work, Source.Visitor {
   }
 
   private void readRows(RowReader reader) {
+    BiFunction<Row, @Nullable Version, @Nullable Version> shown =
+        Plan.shownVersions(run.options(), reader.schema());
     for (String root : run.source().roots()) {
       int before = plan.unmet().size() + unmetArchives.size();
       try (Cursor<Row> rows = reader.scan(KeyRange.startingWith(root), Detail.VERSION)) {
-        rows.forEach(this::readRow);
+        rows.forEach(row -> readRow(row, shown.apply(row, run.state().versionOf(row))));
       }
       if (plan.unmet().size() + unmetArchives.size() > before) {
         doubts.hasRows(root);
@@ -108,8 +112,7 @@ public final class Planner implements Work, Source.Visitor {
     lookUp(run.source().namedItems(), reader, plan);
   }
 
-  private void readRow(Row row) {
-    Version version = run.state().versionOf(row);
+  private void readRow(Row row, @Nullable Version version) {
     if (Versions.isContained(version)) {
       Versions.archiveOf(row.item(), version)
           .filter(archive -> !unmetArchives.contains(archive) && run.source().covers(archive))
@@ -120,8 +123,10 @@ public final class Planner implements Work, Source.Visitor {
   }
 
   private void lookUp(Collection<String> items, RowReader reader, Plan into) {
+    BiFunction<Row, @Nullable Version, @Nullable Version> shown =
+        Plan.shownVersions(run.options(), reader.schema());
     for (List<Row> rows : ItemRows.find(reader, items, Detail.VERSION).values()) {
-      rows.forEach(row -> into.stored(row.key(), run.state().versionOf(row)));
+      rows.forEach(row -> into.stored(row.key(), shown.apply(row, run.state().versionOf(row))));
     }
   }
 
@@ -239,7 +244,7 @@ public final class Planner implements Work, Source.Visitor {
 
   @Override
   public void skipped(String path, Skipped kind) {
-    run.tally().skipped(kind, 1);
+    run.skipped(path, kind);
     plan.unmet().remove(path);
     unmetArchives.remove(path);
     if (kind == Skipped.OTHER

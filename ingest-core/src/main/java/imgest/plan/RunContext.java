@@ -4,6 +4,7 @@ import imgest.api.Listener;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
+import imgest.media.document.LibreOffice;
 import imgest.source.FileKinds;
 import imgest.source.Source;
 import imgest.state.RunState;
@@ -20,6 +21,14 @@ public record RunContext(
       listener.failed(path, reason);
     } else {
       failedBefore(path, reason);
+    }
+  }
+
+  /** Counts a file that the run does not take. A dry run names it too. */
+  public void skipped(String path, RunReport.Skipped kind) {
+    tally.skipped(kind, 1);
+    if (options.dryRun()) {
+      listener.skipped(path, kind);
     }
   }
 
@@ -41,14 +50,19 @@ public record RunContext(
     long failed = tally.get(Count.FAILED) + known;
     long scanned = tally.get(Count.SCANNED);
     long limit = options.failureLimit().of(scanned);
+    long office = tally.skipped(RunReport.Skipped.OFFICE);
+    if (office > 0
+        && LibreOffice.find(options).isEmpty()
+        && (options.takes(RunReport.Skipped.OFFICE) || scanned == 0)) {
+      warn("%s office files were skipped. To take them, %s.".formatted(office, LibreOffice.REMEDY));
+    }
     if (tally.outages() > 0) {
+      nameKnownFailures();
       tally.problem(
           "%s of the URLs could not be fetched, since their hosts do not answer. The other rows are stored. Check the network and any proxy, and run again."
               .formatted(tally.outages()));
     } else if (failed > limit) {
-      tally
-          .knownFailures()
-          .forEach(file -> listener.notice("Failed before: " + file.path() + ": " + file.reason()));
+      nameKnownFailures();
       tally.problem(
           "%s of the %s files failed%s, and max_failed allows %s. The other rows are stored. Mend or remove those files, or raise max_failed."
               .formatted(
@@ -60,6 +74,12 @@ public record RunContext(
     } else if (scanned == 0) {
       explainNoImages();
     }
+  }
+
+  private void nameKnownFailures() {
+    tally
+        .knownFailures()
+        .forEach(file -> listener.notice("Failed before: " + file.path() + ": " + file.reason()));
   }
 
   /** {@link ScanDoubts} names the folders that hold none. */

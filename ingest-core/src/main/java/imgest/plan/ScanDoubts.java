@@ -99,7 +99,7 @@ public final class ScanDoubts {
     if (keyless > 0) {
       run.tally()
           .problem(
-              "%s of the table's rows have no key that can be read, and may be those that seem gone. Mend or delete those lines."
+              "%s of the table's rows have no key that can be read, and may be those that seem gone. Mend or delete those lines, which --retry-failed names."
                   .formatted(keyless));
     }
     if (!brokenArchives.isEmpty()) {

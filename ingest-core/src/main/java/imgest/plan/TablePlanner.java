@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans the rows of tables. Their keys share no prefix, so it looks them up in batches, and needs
@@ -74,7 +75,9 @@ final class TablePlanner {
     List<Column> compared =
         run.source().carried().without(Version.COLUMNS).columns().stream()
             .filter(
-                column -> schema.columns().contains(column) && !column.equals(Column.ITEM_SOURCE))
+                column ->
+                    (schema.columns().contains(column) || wouldBeAdded(column, reader))
+                        && !column.equals(Column.ITEM_SOURCE))
             .toList();
     for (Map.Entry<Item, Opener> next : waiting.entrySet()) {
       Item item = next.getKey();
@@ -92,6 +95,14 @@ final class TablePlanner {
     }
     waiting.clear();
     waitingBytes = 0;
+  }
+
+  /** A store gains a run's columns when it is opened for writing, which a dry run does not do. */
+  private boolean wouldBeAdded(Column column, @Nullable RowReader reader) {
+    return run.options().dryRun()
+        && reader != null
+        && !Schema.isReserved(column.name())
+        && !column.name().equalsIgnoreCase(reader.keyColumn());
   }
 
   private static boolean differ(

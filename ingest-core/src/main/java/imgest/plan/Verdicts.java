@@ -1,5 +1,6 @@
 package imgest.plan;
 
+import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import imgest.row.Item;
 
@@ -10,9 +11,14 @@ record Verdicts(RunContext run, Work.Queue queue) {
   }
 
   void apply(Item item, Plan.Verdict verdict) throws InterruptedException {
+    if (verdict instanceof Plan.Embed && new LivePhotos(run).isKnownVideo(item)) {
+      run.skipped(item.key(), RunReport.Skipped.SIDECAR);
+      return;
+    }
     count(item, verdict);
     if (verdict instanceof Plan.Embed embed && run.options().dryRun()) {
-      run.tally().add(Count.PLANNED, 1);
+      Task.Current current = embed.task().current();
+      run.tally().add(current != null && !current.revalidate() ? Count.UPDATED : Count.PLANNED, 1);
       run.listener().planned(item.key(), embed.reason());
     } else if (verdict instanceof Plan.Embed embed) {
       queue.put(embed.task());

@@ -23,6 +23,15 @@ public record Column(String name, Type type) implements Serializable {
   /** The table that an item came from. */
   public static final Column ITEM_SOURCE = new Column("item_source", Type.STRING);
 
+  /** How long the video is that a frame is from. */
+  public static final Column ITEM_SECONDS = new Column("item_seconds", Type.DOUBLE);
+
+  /** How many pages the document has that a page is from. */
+  public static final Column ITEM_PAGES = new Column("item_pages", Type.LONG);
+
+  /** The text of a page. */
+  public static final Column PAGE_TEXT = new Column("page_text", Type.STRING);
+
   /** Stands for a row's key in a {@link Filter}. */
   public static final Column KEY = new Column(MetadataColumn.KEY, Type.STRING);
 

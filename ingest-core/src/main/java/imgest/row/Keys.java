@@ -1,6 +1,8 @@
 package imgest.row;
 
+import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of an item's rows. A picture has one row, under the item's own key. An item with parts
@@ -18,6 +20,30 @@ public final class Keys {
    */
   public static String of(String item, String part) {
     return part.isEmpty() ? item : item + SEPARATOR + part;
+  }
+
+  public static String pageId(int page) {
+    return "page=" + page;
+  }
+
+  /** Returns the id of the frame at this time, which it gives to the millisecond. */
+  public static String frameId(double seconds) {
+    return "t=" + String.format(Locale.ROOT, "%.3f", seconds).replaceFirst("0{1,2}$", "");
+  }
+
+  /** Returns the id of the part with this key, which is empty for a picture. */
+  public static String partOf(String key) {
+    return isPart(key) ? key.substring(itemOf(key).length() + SEPARATOR.length()) : "";
+  }
+
+  /** Returns the number of a page, from 1, or null for the id of another part. */
+  public static @Nullable Integer page(String id) {
+    return id.matches("page=\\d{1,9}") ? Integer.valueOf(id.substring("page=".length())) : null;
+  }
+
+  /** Returns the seconds of a frame, or null for the id of another part. */
+  public static @Nullable Double time(String id) {
+    return id.startsWith("t=") ? Double.valueOf(id.substring("t=".length())) : null;
   }
 
   public static boolean isPartId(String id) {

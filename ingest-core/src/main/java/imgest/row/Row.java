@@ -1,6 +1,7 @@
 package imgest.row;
 
 import imgest.api.Metadata;
+import imgest.api.PartInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,15 @@ public record Row(String key, float[] vector, Values columns) {
   /** Returns the value of a column, which may be {@link Column#KEY}. */
   public @Nullable Object get(Column column) {
     return column.equals(Column.KEY) ? key : columns.get(column);
+  }
+
+  public PartInfo part() {
+    String id = Keys.partOf(key);
+    return new PartInfo(
+        Keys.time(id),
+        (Double) get(Column.ITEM_SECONDS),
+        Keys.page(id),
+        (Long) get(Column.ITEM_PAGES));
   }
 
   public Metadata metadata() {

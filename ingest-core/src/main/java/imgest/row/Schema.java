@@ -20,8 +20,12 @@ public record Schema(List<Column> columns) implements Serializable {
   public static final Schema OF_ITEM =
       new Schema(List.of(Column.ITEM_VERSION, Column.ITEM_PATH, Column.ITEM_SOURCE));
 
+  /** The columns that only frames and pages have. */
+  public static final Schema OF_PARTS =
+      new Schema(List.of(Column.ITEM_SECONDS, Column.ITEM_PAGES, Column.PAGE_TEXT));
+
   /** The columns that imgest fills itself. */
-  public static final Schema OWN = STANDARD.with(OF_ITEM);
+  public static final Schema OWN = STANDARD.with(OF_ITEM).with(OF_PARTS);
 
   public Schema {
     columns = List.copyOf(columns);
@@ -82,6 +86,16 @@ public record Schema(List<Column> columns) implements Serializable {
                       : column;
                 })
             .toList());
+  }
+
+  /** Returns the columns that hold words: a page's text, and the user's own texts. */
+  public List<Column> texts() {
+    return columns.stream()
+        .filter(
+            column ->
+                column.equals(Column.PAGE_TEXT)
+                    || (column.type() == Column.Type.STRING && OWN.column(column.name()).isEmpty()))
+        .toList();
   }
 
   public List<String> names() {

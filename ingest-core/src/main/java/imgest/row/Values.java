@@ -9,6 +9,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a row's columns, by name. A column without a value is absent. */
@@ -64,7 +66,11 @@ public record Values(Map<String, Object> byName) {
   }
 
   public Values with(MetadataColumn column, Object value) {
-    return with(new Values(Map.of(column.columnName(), value)));
+    return with(Column.of(column), value);
+  }
+
+  public Values with(Column column, Object value) {
+    return with(new Values(Map.of(column.name(), value)));
   }
 
   /** Returns the values of these columns alone. */
@@ -83,6 +89,15 @@ public record Values(Map<String, Object> byName) {
   /** Returns the values of the user's own columns. */
   public Map<String, Object> users() {
     return Collections.unmodifiableMap(within(schema().without(Schema.OWN)).byName);
+  }
+
+  /** Returns the values of these columns as one text. */
+  public String text(List<Column> columns) {
+    return columns.stream()
+        .map(this::get)
+        .filter(Objects::nonNull)
+        .map(Object::toString)
+        .collect(Collectors.joining(" | "));
   }
 
   /** Returns the standard columns, as the public API shows them. */

@@ -2,6 +2,7 @@ package imgest.run;
 
 import imgest.api.Listener;
 import imgest.api.Location;
+import imgest.api.RunReport;
 import imgest.source.PathMap;
 
 /** Passes on what a run says, with its files named as this machine sees them. */
@@ -24,6 +25,11 @@ public record LocalPathListener(Listener listener, PathMap paths) implements Lis
   @Override
   public void failed(String path, String reason) {
     listener.failed(Location.OnWeb.shown(paths.toLocal(path)), reason);
+  }
+
+  @Override
+  public void skipped(String path, RunReport.Skipped kind) {
+    listener.skipped(Location.OnWeb.shown(paths.toLocal(path)), kind);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import imgest.api.Listener;
 import imgest.model.Encoder;
 import imgest.row.Schema;
+import imgest.source.StoredColumns;
 import imgest.space.StoreModel;
 import imgest.state.RunState;
 import imgest.store.RowReader;
@@ -39,6 +40,11 @@ public final class RunTarget implements StoreDestination, AutoCloseable {
     try {
       model.checkChoice(existing());
       state.load(store != null);
+      existing()
+          .ifPresent(
+              open ->
+                  StoredColumns.reportNoText(
+                      carried, open.schema(), location.takesNewColumns(), listener));
     } catch (RuntimeException | Error e) {
       close();
       throw e;

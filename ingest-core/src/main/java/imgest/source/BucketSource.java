@@ -47,7 +47,7 @@ record BucketSource(
     List<String> folders = new ArrayList<>();
     Set<String> files = new LinkedHashSet<>();
     for (InBucket root : roots) {
-      if ((FileKinds.of(root.key()).isEmpty() || FileKinds.isArchive(root.key()))
+      if ((FileKinds.of(root.key()).isEmpty() || FileKinds.isOptional(root.key()))
           && explained(root, () -> storage.stamp(root)).isPresent()) {
         files.add(root.toString());
       } else {
@@ -224,7 +224,7 @@ record BucketSource(
     Optional<Skipped> skipped = skips(key);
     if (skipped.isEmpty()
         && filter.mayHoldAnImage(
-            key, bytes -> known.size() == 0 ? new byte[0] : start(key, bytes))) {
+            key, known.size(), bytes -> known.size() == 0 ? new byte[0] : start(key, bytes))) {
       visitor.item(new Item(key, known, stamp.isPresent()));
     } else {
       visitor.skipped(key, skipped.orElse(Skipped.OTHER));
@@ -233,15 +233,15 @@ record BucketSource(
 
   private byte[] start(String key, int bytes) throws IOException {
     try {
-      return storage.range(InBucket.parse(key), 0, bytes);
+      return storage.buckets().range(InBucket.parse(key), 0, bytes);
     } catch (ImgestException e) {
       throw new IOException(e);
     }
   }
 
   @Override
-  public byte[] read(String path, long maxBytes) {
-    return storage.read(InBucket.parse(path), maxBytes);
+  public Opener opener(String path) {
+    return storage.opener(InBucket.parse(path));
   }
 
   @Override

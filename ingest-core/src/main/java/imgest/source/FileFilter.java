@@ -1,5 +1,6 @@
 package imgest.source;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -7,14 +8,17 @@ import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunReport.Skipped;
 import imgest.api.Shard;
+import imgest.media.document.LibreOffice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /** Decides which of the files under a root belong to a run. */
@@ -27,16 +31,24 @@ public final class FileFilter {
   private final boolean hidden;
   private final boolean allFiles;
   private final Predicate<byte[]> startsAnImage;
-  private final Predicate<String> takesArchive;
+  private final Set<Skipped> askedFor = EnumSet.noneOf(Skipped.class);
+  private final Set<String> named;
+  private final boolean readsOffice;
 
   /** The predicate judges a file's first bytes, when its name does not decide. */
   public FileFilter(RunOptions options, Predicate<byte[]> startsAnImage) {
     this(options, startsAnImage, Set.of());
   }
 
-  /** The same for a run that names some archives, which it takes whatever its options say. */
-  FileFilter(RunOptions options, Predicate<byte[]> startsAnImage, Set<String> namedArchives) {
-    this.takesArchive = options.takesArchives() ? key -> true : namedArchives::contains;
+  /**
+   * The same for a run that names some files, which it takes whatever kinds its options ask for.
+   */
+  FileFilter(RunOptions options, Predicate<byte[]> startsAnImage, Set<String> named) {
+    this.named = named;
+    Stream.of(Skipped.values()).filter(options::takes).forEach(askedFor::add);
+    this.readsOffice =
+        (askedFor.contains(Skipped.OFFICE) || !named.isEmpty())
+            && LibreOffice.find(options).isPresent();
     this.include =
         options.include().stream().map(glob -> new Glob(glob, options.workingFolder())).toList();
     this.exclude =
@@ -103,8 +115,13 @@ public final class FileFilter {
     Optional<Skipped> kind =
         FileKinds.of(key)
             .filter(found -> !(allFiles && found == Skipped.OTHER))
-            .filter(found -> !(found == Skipped.ARCHIVE && takesArchive.test(key)));
+            .filter(found -> !takes(found, key));
     return kind.isPresent() || selects(root, file, key) ? kind : Optional.of(Skipped.FILTERED);
+  }
+
+  private boolean takes(Skipped kind, String key) {
+    return (askedFor.contains(kind) || named.contains(key))
+        && (kind != Skipped.OFFICE || readsOffice);
   }
 
   /** A URL need not end in a picture's extension. Patterns see its host and path. */
@@ -125,9 +142,10 @@ public final class FileFilter {
   }
 
   /** Looks into a file that its path has let through. One that cannot be read is reported later. */
-  boolean mayHoldAnImage(Path file, String key) {
+  boolean mayHoldAnImage(Path file, String key, long size) {
     return mayHoldAnImage(
         key,
+        size,
         bytes -> {
           try (InputStream in = Files.newInputStream(file)) {
             return in.readNBytes(bytes);
@@ -139,11 +157,15 @@ public final class FileFilter {
     byte[] read(int bytes) throws IOException;
   }
 
-  boolean mayHoldAnImage(String key, Start start) {
+  boolean mayHoldAnImage(String key, long size, Start start) {
     try {
+      if (FileKinds.mayBeSourceCode(key, size)) {
+        // A transport stream's first packet has control bytes, and text has none.
+        return new String(start.read(SNIFFED_BYTES), ISO_8859_1).chars().anyMatch(c -> c < '\t');
+      }
       return !allFiles
           || FileKinds.of(key).isEmpty()
-          || FileKinds.isArchive(key)
+          || FileKinds.isOptional(key)
           || startsAnImage.test(start.read(SNIFFED_BYTES));
     } catch (IOException e) {
       return true;

@@ -2,6 +2,7 @@ package imgest.source;
 
 import imgest.api.RunReport.Skipped;
 import imgest.media.Media;
+import imgest.media.Medium;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,11 +17,13 @@ public final class FileKinds {
           "jpg jpeg jpe jfif jif pjpeg mpo png apng webp gif bmp dib tif tiff heic heif hif avif"
               + " jxl");
 
-  private static final Set<String> VIDEOS =
-      words("mp4 m4v mov avi mkv webm wmv flv mpg mpeg mts m2ts 3gp rmvb lrv insv");
   private static final Set<String> SIDECARS = words("xmp aae thm json pp3 dop");
+
+  /** The pictures that a folder gives only when asked. */
   private static final Set<String> RAW =
-      words("dng cr2 cr3 crw nef nrw arw srf sr2 raf orf rw2 raw pef srw x3f 3fr iiq rwl gpr");
+      words(
+          "dng cr2 cr3 crw nef nrw arw srf sr2 raf orf rw2 raw pef srw x3f 3fr iiq rwl gpr"
+              + " psd psb jp2 j2k jpf jpx j2c");
 
   private static final List<String> ARCHIVES = List.of(".tar", ".tar.gz", ".tgz", ".zip");
 
@@ -44,23 +47,41 @@ public final class FileKinds {
     return Set.of(text.split(" "));
   }
 
-  /** Returns nothing for the name of an image, or of an item that another medium takes. */
+  /**
+   * Returns what a file is skipped as unless a run asks for it, or nothing if it is always taken.
+   */
   public static Optional<Skipped> of(String name) {
-    int dot = name.lastIndexOf('.');
-    String extension = dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
-    if (IMAGES.contains(extension) || Media.hasParts(name)) {
+    String extension = Medium.extension(name);
+    if (IMAGES.contains(extension)) {
       return Optional.empty();
+    }
+    Optional<Medium> medium = Media.withParts(name);
+    if (medium.isPresent()) {
+      return medium.get().kind();
     }
     if (isArchive(name)) {
       return Optional.of(Skipped.ARCHIVE);
     }
-    if (VIDEOS.contains(extension)) {
-      return Optional.of(Skipped.VIDEO);
-    }
+
     if (RAW.contains(extension)) {
       return Optional.of(Skipped.RAW);
     }
     return Optional.of(SIDECARS.contains(extension) ? Skipped.SIDECAR : Skipped.OTHER);
+  }
+
+  /** Says whether a file is of a kind that is taken only when it is named or asked for. */
+  public static boolean isOptional(String name) {
+    return of(name).filter(kind -> kind != Skipped.OTHER && kind != Skipped.SIDECAR).isPresent();
+  }
+
+  /**
+   * Says whether a file with a video's name may be TypeScript, which shares two extensions. A whole
+   * transport stream is made of packets of one size.
+   */
+  static boolean mayBeSourceCode(String name, long size) {
+    return Set.of("ts", "mts").contains(Medium.extension(name))
+        && size % 188 != 0
+        && size % 192 != 0;
   }
 
   public static boolean isArchive(String name) {
@@ -82,9 +103,12 @@ public final class FileKinds {
   }
 
   /**
-   * Never worth taking. macOS writes a {@code ._} file beside each real one on a foreign volume.
+   * Never worth taking. macOS writes a {@code ._} file beside each real one on a foreign volume,
+   * and Office a {@code ~$} file beside each open one.
    */
   public static boolean isSystemEntry(String name) {
-    return name.startsWith("._") || SYSTEM_FOLDERS.contains(name.toLowerCase(Locale.ROOT));
+    return name.startsWith("._")
+        || (name.startsWith("~$") && isOptional(name))
+        || SYSTEM_FOLDERS.contains(name.toLowerCase(Locale.ROOT));
   }
 }

@@ -142,7 +142,7 @@ public final class FolderSource implements Source {
           file,
           progress -> {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            return attributes.isRegularFile() && filter.mayHoldAnImage(file, key)
+            return attributes.isRegularFile() && filter.mayHoldAnImage(file, key, attributes.size())
                 ? Optional.of(FolderWalk.found(file, key, attributes))
                 : Optional.empty();
           });
@@ -260,8 +260,8 @@ public final class FolderSource implements Source {
   }
 
   @Override
-  public byte[] read(String path, long maxBytes) {
-    return LocalFiles.read(local(path), maxBytes, calls);
+  public Opener opener(String path) {
+    return LocalFiles.opener(local(path), calls);
   }
 
   @Override

@@ -316,7 +316,9 @@ final class FolderWalk {
   private Finding file(
       Path file, String key, BasicFileAttributes attributes, Optional<Skipped> byPath) {
     // Reading a pipe or a device could block for ever.
-    if (byPath.isPresent() || attributes.isOther() || !filter.mayHoldAnImage(file, key)) {
+    if (byPath.isPresent()
+        || attributes.isOther()
+        || !filter.mayHoldAnImage(file, key, attributes.size())) {
       return visitor -> visitor.skipped(key, byPath.orElse(Skipped.OTHER));
     }
     Item image = found(file, key, attributes);

@@ -36,11 +36,6 @@ public abstract class ForwardingSource implements Source {
   }
 
   @Override
-  public byte[] read(String path, long maxBytes) {
-    return source.read(path, maxBytes);
-  }
-
-  @Override
   public Opener opener(String path) {
     return source.opener(path);
   }

@@ -2,6 +2,7 @@ package imgest.source;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.media.Blob;
 import imgest.row.Version;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +13,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.apache.commons.lang3.ArrayUtils;
 
-/** Reads an image file whole, once, for both its hash and its pixels. */
+/** Reads a file: whole and once, for both its hash and its pixels, or in ranges. */
 public final class LocalFiles {
   private LocalFiles() {}
 
@@ -41,6 +42,20 @@ public final class LocalFiles {
         ErrorCode.IMAGE_TOO_LARGE, "the file does not fit in memory (see JAVA_OPTS=-Xmx)", error);
   }
 
+  static Opener opener(Path file, FileCalls calls) {
+    return Opener.ofFile(
+        maxBytes -> read(file, maxBytes, calls),
+        () -> Blob.of(size(file, calls), (start, length) -> range(file, start, length, calls)));
+  }
+
+  private static long size(Path file, FileCalls calls) {
+    try {
+      return calls.attributes(file).size();
+    } catch (IOException e) {
+      throw FileCalls.failure(e);
+    }
+  }
+
   /** Returns so many bytes from this place on, or fewer where the file ends. */
   static byte[] range(Path file, long start, int length, FileCalls calls) {
     try {
@@ -63,7 +78,7 @@ public final class LocalFiles {
    *
    * @throws ImgestException whose message is the bare reason
    */
-  static byte[] read(Path file, long maxBytes, FileCalls calls) {
+  private static byte[] read(Path file, long maxBytes, FileCalls calls) {
     try {
       return calls.call(file, progress -> content(file, maxBytes, progress));
     } catch (IOException e) {

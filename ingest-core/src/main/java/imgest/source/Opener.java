@@ -2,7 +2,10 @@ package imgest.source;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.media.Blob;
 import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
 
 /** The way to one item's content. A failure is an {@link ImgestException} with the bare reason. */
 public interface Opener {
@@ -16,6 +19,11 @@ public interface Opener {
 
   /** Returns the content, or nothing if a validator is given and its server says that it holds. */
   Optional<Opened> open(long maxBytes, String validator);
+
+  /** Returns content that is read where it lies, a little at a time, if it can be. */
+  default Optional<Blob> inPlace() {
+    return Optional.empty();
+  }
 
   /** Returns how much memory it keeps in use until it has been opened. */
   default int heldBytes() {
@@ -36,8 +44,28 @@ public interface Opener {
       }
 
       @Override
+      public Optional<Blob> inPlace() {
+        return Opener.this.inPlace();
+      }
+
+      @Override
       public long size() {
         return bytes;
+      }
+    };
+  }
+
+  /** For a file or an object, which can be read whole up to a limit, or in place. */
+  static Opener ofFile(LongFunction<byte[]> whole, Supplier<Blob> inPlace) {
+    return new Opener() {
+      @Override
+      public Optional<Opened> open(long maxBytes, String validator) {
+        return Optional.of(new Opened(whole.apply(maxBytes), ""));
+      }
+
+      @Override
+      public Optional<Blob> inPlace() {
+        return Optional.of(inPlace.get());
       }
     };
   }

@@ -2,6 +2,8 @@ package imgest.source;
 
 import imgest.api.Location;
 import imgest.api.RunOptions;
+import imgest.api.RunReport;
+import imgest.media.Media;
 import imgest.media.picture.ImageDecoder;
 import imgest.row.Column;
 import imgest.row.Schema;
@@ -22,8 +24,10 @@ public final class Roots implements Source {
 
   private final UrlSource urls;
   private final Storage storage;
+  private final boolean takesParts;
 
-  private Roots(FolderSource folders, BucketSource buckets, UrlSource urls) {
+  private Roots(FolderSource folders, BucketSource buckets, UrlSource urls, boolean takesParts) {
+    this.takesParts = takesParts;
     this.urls = urls;
     this.storage = urls.storage();
     this.folders = folders;
@@ -32,13 +36,13 @@ public final class Roots implements Source {
 
   /** A folder must exist. An entry of the options' list that does not is a file that fails. */
   public static Roots of(List<Location> roots, RunOptions options, PathMap paths, Storage storage) {
-    Set<String> archives =
+    Set<String> named =
         roots.stream()
             .map(Locations::text)
-            .filter(FileKinds::isArchive)
+            .filter(FileKinds::isOptional)
             .map(paths::toStored)
             .collect(Collectors.toSet());
-    FileFilter filter = new FileFilter(options, ImageDecoder::looksLikeImage, archives);
+    FileFilter filter = new FileFilter(options, ImageDecoder::looksLikeImage, named);
     List<Location> listed = options.listed().orElse(List.of());
     Set<String> urls =
         Stream.concat(roots.stream(), listed.stream())
@@ -49,7 +53,10 @@ public final class Roots implements Source {
         new FolderSource(
             Locations.paths(roots), Locations.paths(listed), paths, filter, storage.calls()),
         BucketSource.of(Locations.objects(roots), Locations.objects(listed), filter, storage),
-        new UrlSource(urls, filter, storage));
+        new UrlSource(urls, filter, storage),
+        options.takes(RunReport.Skipped.VIDEO)
+            || options.takes(RunReport.Skipped.DOCUMENT)
+            || named.stream().anyMatch(Media::mayHaveParts));
   }
 
   /** Also requires that each prefix has something under it. */
@@ -76,7 +83,8 @@ public final class Roots implements Source {
     return new Roots(
         folders.below(Locations.paths(parts), false),
         buckets.below(Locations.objects(parts), false),
-        noUrls());
+        noUrls(),
+        takesParts);
   }
 
   /** The same, reporting the folders in them instead of entering those. */
@@ -84,7 +92,8 @@ public final class Roots implements Source {
     return new Roots(
         folders.below(Locations.paths(parts), true),
         buckets.below(Locations.objects(parts), true),
-        noUrls());
+        noUrls(),
+        takesParts);
   }
 
   /**
@@ -98,11 +107,11 @@ public final class Roots implements Source {
 
   /** Narrows the scan to the files that are taken by name. */
   public Roots namedOnly() {
-    return new Roots(folders.namedOnly(), buckets.namedOnly(), urls);
+    return new Roots(folders.namedOnly(), buckets.namedOnly(), urls, takesParts);
   }
 
   Roots entering(Consumer<Path> listener) {
-    return new Roots(folders.entering(listener), buckets, urls);
+    return new Roots(folders.entering(listener), buckets, urls, takesParts);
   }
 
   private UrlSource noUrls() {
@@ -140,7 +149,9 @@ public final class Roots implements Source {
 
   @Override
   public Schema carried() {
-    return urls.namedItems().isEmpty() ? Schema.NONE : new Schema(List.of(Column.ITEM_VERSION));
+    Schema ofUrls =
+        urls.namedItems().isEmpty() ? Schema.NONE : new Schema(List.of(Column.ITEM_VERSION));
+    return takesParts ? ofUrls.with(Schema.OF_PARTS) : ofUrls;
   }
 
   @Override
@@ -163,11 +174,6 @@ public final class Roots implements Source {
     return buckets.folders().isEmpty() && buckets.namedItems().isEmpty()
         ? cores
         : Math.max(cores, BucketSource.REQUESTS);
-  }
-
-  @Override
-  public byte[] read(String path, long maxBytes) {
-    return ownerOf(path).read(path, maxBytes);
   }
 
   @Override

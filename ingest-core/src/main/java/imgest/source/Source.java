@@ -32,17 +32,8 @@ public interface Source {
   /** Reports every file under the roots once, on the calling thread. */
   void scan(Visitor visitor) throws InterruptedException;
 
-  /**
-   * Returns the content of the file with this key.
-   *
-   * @throws ImgestException whose message is the bare reason, if it cannot be read
-   */
-  byte[] read(String path, long maxBytes);
-
   /** Returns the way to the content of the file with this key. */
-  default Opener opener(String path) {
-    return (maxBytes, validator) -> Optional.of(new Opener.Opened(read(path, maxBytes), ""));
-  }
+  Opener opener(String path);
 
   /** Returns how many threads should read, beside so many cores. */
   default int readers(int cores) {

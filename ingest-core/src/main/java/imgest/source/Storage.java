@@ -4,6 +4,8 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.S3Options;
+import imgest.media.Blob;
+import imgest.media.BlobStream;
 import imgest.row.Version;
 import imgest.source.s3.Buckets;
 import imgest.source.web.Fetcher;
@@ -50,19 +52,24 @@ public final class Storage implements AutoCloseable {
    * @throws ImgestException whose message is the bare reason
    */
   public byte[] read(Location file, long maxBytes) {
-    if (file instanceof Location.OnWeb) {
-      return opener(file).open(maxBytes, "").orElseThrow().bytes();
-    }
-    return file instanceof Location.InBucket object
-        ? buckets().read(object, maxBytes)
-        : LocalFiles.read(((Location.Local) file).path(), maxBytes, calls);
+    return opener(file).open(maxBytes, "").orElseThrow().bytes();
   }
 
   public Opener opener(Location file) {
-    return (maxBytes, validator) ->
-        file instanceof Location.OnWeb web
-            ? fetcher().fetch(web.url(), maxBytes, validator)
-            : Optional.of(new Opener.Opened(read(file, maxBytes), ""));
+    if (file instanceof Location.InBucket object) {
+      return Opener.ofFile(
+          maxBytes -> buckets().read(object, maxBytes), () -> blob(object, size(object)));
+    }
+    return file instanceof Location.OnWeb web
+        ? (maxBytes, validator) -> fetcher().fetch(web.url(), maxBytes, validator)
+        : LocalFiles.opener(((Location.Local) file).path(), calls);
+  }
+
+  private long size(Location.InBucket object) {
+    return stamp(object)
+        .orElseThrow(
+            () -> new ImgestException(ErrorCode.SOURCE_UNAVAILABLE, "there is no such object"))
+        .size();
   }
 
   private synchronized Fetcher fetcher() {
@@ -74,13 +81,16 @@ public final class Storage implements AutoCloseable {
 
   /** Streams a part of a file or object. A read fails as {@link #read} does. */
   public InputStream stream(Location file, long start, long end) {
-    return new RangedStream(this, file, start, end);
+    return new BlobStream(blob(file, end), start, end);
   }
 
-  byte[] range(Location file, long start, int length) {
-    return file instanceof Location.InBucket object
-        ? buckets().range(object, start, length)
-        : LocalFiles.range(((Location.Local) file).path(), start, length, calls);
+  private Blob blob(Location file, long size) {
+    return Blob.of(
+        size,
+        (start, length) ->
+            file instanceof Location.InBucket object
+                ? buckets().range(object, start, length)
+                : LocalFiles.range(((Location.Local) file).path(), start, length, calls));
   }
 
   /** As {@link #stamp} for each file in turn. A local one that is blocked counts as absent. */

@@ -31,6 +31,17 @@ public record StoredColumns(Schema schema, String key, boolean grows) {
     return widens ? Optional.of(new Column(known.get().name(), Column.Type.DOUBLE)) : known;
   }
 
+  /** Says so if pages are to be written to a table that has no room for their text. */
+  public static void reportNoText(Schema carried, Schema stored, boolean grows, Listener listener) {
+    if (!grows
+        && carried.columns().contains(Column.PAGE_TEXT)
+        && !stored.columns().contains(Column.PAGE_TEXT)) {
+      listener.warning(
+          "The table has no column page_text, so only the pictures of pages are kept, and --words"
+              + " cannot find them. docs/media.md shows how to add it.");
+    }
+  }
+
   /** Says which columns are left out for want of room, if any are. */
   public static void reportNoRoom(List<String> columns, Listener listener) {
     if (!columns.isEmpty()) {

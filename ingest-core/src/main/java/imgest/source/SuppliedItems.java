@@ -146,7 +146,11 @@ public final class SuppliedItems implements Source {
   }
 
   @Override
-  public byte[] read(String key, long maxBytes) {
+  public Opener opener(String key) {
+    return (maxBytes, validator) -> Optional.of(new Opener.Opened(read(key, maxBytes), ""));
+  }
+
+  private byte[] read(String key, long maxBytes) {
     byte[] bytes;
     try (InputStream in = requireNonNull(items.get(key)).content().open()) {
       bytes = in.readNBytes(Math.toIntExact(maxBytes + 1));

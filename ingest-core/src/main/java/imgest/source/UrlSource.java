@@ -30,11 +30,6 @@ record UrlSource(Set<String> namedItems, FileFilter filter, Storage storage) imp
   }
 
   @Override
-  public byte[] read(String path, long maxBytes) {
-    return storage.read(new Location.OnWeb(path), maxBytes);
-  }
-
-  @Override
   public Opener opener(String path) {
     return storage.opener(new Location.OnWeb(path));
   }

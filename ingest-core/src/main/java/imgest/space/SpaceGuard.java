@@ -14,9 +14,12 @@ import imgest.api.VectorSpace;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
 import imgest.embed.ContentEmbedder;
+import imgest.io.Sha256;
 import imgest.model.Encoder;
 import imgest.model.Model;
+import imgest.row.Column;
 import imgest.row.KeyRange;
+import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Vectors;
 import imgest.row.Version;
@@ -39,6 +42,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -241,16 +245,21 @@ final class SpaceGuard {
   private OptionalDouble probe(Row row, @Nullable Version stamp, Encoder encoder) {
     try {
       Location file = Locations.of(settings.pathMap().toLocal(row.path()));
-      if (storage
-          .stamp(file)
-          .filter(now -> stamp == null || Versions.bare(stamp).equals(now))
-          .isEmpty()) {
+      // A row with an id has a label as its version, so only its hash tells whether its file is the
+      // same.
+      String hash =
+          row.columns().get(Column.ITEM_PATH) == null ? null : row.metadata().contentHash();
+      if (!Set.of("", Keys.pageId(1), Keys.frameId(0)).contains(Keys.partOf(row.key()))
+          || storage
+              .stamp(file)
+              .filter(now -> stamp == null || hash != null || Versions.bare(stamp).equals(now))
+              .isEmpty()) {
         return OptionalDouble.empty();
       }
-      float[] vector =
-          new ContentEmbedder(encoder)
-              .vectorOf(row.key(), storage.read(file, new RunOptions().maxFileBytes()));
-      return OptionalDouble.of(cosine(vector, row));
+      byte[] bytes = storage.read(file, new RunOptions().maxFileBytes());
+      return hash == null || hash.equals(Sha256.PREFIX + Sha256.hex(bytes))
+          ? OptionalDouble.of(cosine(new ContentEmbedder(encoder).vectorOf(row.path(), bytes), row))
+          : OptionalDouble.empty();
     } catch (ImgestException | InvalidPathException e) {
       return OptionalDouble.empty();
     }

@@ -40,6 +40,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,7 @@ public final class RunState implements AutoCloseable {
   private final Path folder;
   private final Notebook failures;
   private final Notebook rows;
+  private final Notebook stills;
   private final ArchiveNotes archives;
   private @Nullable StateLock lock;
 
@@ -60,6 +62,7 @@ public final class RunState implements AutoCloseable {
     this.folder = storeFolder.resolve("shard-" + shard.index() + "-of-" + shard.count());
     this.failures = new Notebook(folder.resolve("failures.jsonl"), writable);
     this.rows = new Notebook(folder.resolve("stamps.jsonl"), writable);
+    this.stills = new Notebook(folder.resolve("live-photos.jsonl"), writable);
     this.archives = new ArchiveNotes(folder.resolve("archives.json"), writable);
   }
 
@@ -146,6 +149,19 @@ public final class RunState implements AutoCloseable {
     return store.columns().contains(Column.ITEM_SOURCE)
         ? requireNonNullElse((String) row.get(Column.ITEM_SOURCE), "")
         : rows.get(row.item()).map(Note::source).orElse("");
+  }
+
+  /** Returns the still of the Live Photo whose video a file was found to be, as it is now. */
+  public Optional<String> stillOf(Item video) {
+    return stills
+        .get(video.key())
+        .filter(note -> note.version().equals(video.version()))
+        .map(note -> video.key().replaceFirst("\\w+$", note.reason()));
+  }
+
+  public void recordStill(Item video, String still) {
+    stills.put(
+        Map.of(video.key(), Note.failed(video.version(), FilenameUtils.getExtension(still), 0)));
   }
 
   public ArchiveNotes archives() {
@@ -236,6 +252,8 @@ public final class RunState implements AutoCloseable {
             ImageDecoder.REVISION,
             options.maxPixels(),
             options.maxFileBytes(),
+            options.settings().get(Setting.MAX_PAGES),
+            options.settings().get(Setting.DOCUMENT_TIMEOUT).toSeconds(),
             Runtime.getRuntime().maxMemory() >> 26)
         | Integer.MIN_VALUE;
   }

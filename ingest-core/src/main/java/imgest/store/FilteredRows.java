@@ -2,11 +2,13 @@ package imgest.store;
 
 import imgest.api.Cursor;
 import imgest.api.StoreInfo;
+import imgest.row.Column;
 import imgest.row.Filter;
 import imgest.row.KeyRange;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.store.RowReader.Detail;
+import imgest.store.RowReader.Match;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +59,16 @@ public record FilteredRows(RowReader store, Filter filter) implements RowReader 
   @Override
   public List<Match> search(Query query) {
     return store.search(new Query(query.vector(), query.k(), and(query.filter()), query.exact()));
+  }
+
+  @Override
+  public List<Column> wordColumns() {
+    return store.wordColumns();
+  }
+
+  @Override
+  public List<Match> searchWords(WordQuery query) {
+    return store.searchWords(new WordQuery(query.words(), query.k(), and(query.filter())));
   }
 
   @Override

@@ -1,7 +1,5 @@
 package imgest.store;
 
-import static java.util.Objects.requireNonNull;
-
 import imgest.api.Cursor;
 import imgest.media.Media;
 import imgest.row.Keys;
@@ -23,11 +21,13 @@ public final class ItemRows {
   /** Returns the rows of those of these items that have any. */
   public static Map<String, List<Row>> find(
       RowReader store, Collection<String> items, Detail detail) {
-    Map<Boolean, List<String>> byKind =
-        items.stream().collect(Collectors.partitioningBy(Media::hasParts));
-    List<Row> rows = new ArrayList<>(store.find(requireNonNull(byKind.get(false)), detail));
-    requireNonNull(byKind.get(true)).forEach(item -> rows.addAll(parts(store, item, detail)));
-    return byItem(rows);
+    Map<String, List<Row>> found = byItem(store.find(items, detail));
+    for (String item : items) {
+      if (Media.mayHaveParts(item) && !found.containsKey(item)) {
+        found.putAll(byItem(parts(store, item, detail)));
+      }
+    }
+    return found;
   }
 
   public static List<Row> parts(RowReader store, String item, Detail detail) {

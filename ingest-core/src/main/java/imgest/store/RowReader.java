@@ -22,7 +22,7 @@ import java.util.Optional;
 public interface RowReader extends AutoCloseable {
   /** How much of a row to read. A store may give more. */
   enum Detail {
-    /** The key, and the columns of its item's {@link Version}. */
+    /** The key, and the columns of {@link #LISTED}. */
     VERSION,
     /** The key and all columns. */
     COLUMNS,
@@ -30,7 +30,10 @@ public interface RowReader extends AutoCloseable {
     VECTOR
   }
 
-  /** A row that a search found, without its vector, and its cosine with the query. */
+  /** The columns that tell whether a row is current: its item's version, and its count of pages. */
+  Schema LISTED = Version.COLUMNS.with(new Schema(List.of(Column.ITEM_PAGES)));
+
+  /** A row that a search found, without its vector, and its cosine with the query or its BM25. */
   record Match(Row row, double score) {}
 
   /**
@@ -45,6 +48,9 @@ public interface RowReader extends AutoCloseable {
       this(vector, k, KeyRange.ALL, false);
     }
   }
+
+  /** A search for the k rows that pass a filter, and whose text best matches some words. */
+  record WordQuery(String words, int k, Filter filter) {}
 
   StoreInfo info();
 
@@ -91,6 +97,19 @@ public interface RowReader extends AutoCloseable {
 
   /** Returns one statement that gives the rows of {@link #search}, if this store speaks SQL. */
   default Optional<String> searchSql(Query query) {
+    return Optional.empty();
+  }
+
+  /** Returns the columns that a search by words reads, or none if the store has no such text. */
+  List<Column> wordColumns();
+
+  /** Returns the rows that have any of the words in a {@link #wordColumns}, by falling BM25. */
+  List<Match> searchWords(WordQuery query);
+
+  /**
+   * Returns the statement that gives the rows of {@link #searchWords}, if this store speaks SQL.
+   */
+  default Optional<String> wordsSql(WordQuery query) {
     return Optional.empty();
   }
 

@@ -98,7 +98,7 @@ final class ItemPair {
     Schema kept =
         stored.isEmpty() || holdsTheVectors()
             ? columns
-            : columns.carried().without(Version.COLUMNS);
+            : columns.carried().without(Version.COLUMNS).without(Schema.OF_PARTS);
     return incoming.stream()
         .map(
             row ->

@@ -11,6 +11,7 @@ import imgest.api.VectorSpace;
 import imgest.model.Model;
 import imgest.row.Schema;
 import imgest.settings.Configuration;
+import imgest.source.StoredColumns;
 import imgest.space.StoreModel;
 import imgest.state.RunState;
 import imgest.state.StateFolder;
@@ -103,16 +104,16 @@ public record TransferTarget(Configuration settings, StoreLocation location, Sto
             source.schema().carried().columns().stream()
                 .filter(
                     column ->
-                        Schema.OF_ITEM.columns().contains(column) || !options.drops(column.name()))
+                        Schema.OWN.columns().contains(column) || !options.drops(column.name()))
                 .toList());
-    carried.without(Schema.OF_ITEM).requireFreeNames();
+    carried.without(Schema.OWN.carried()).requireFreeNames();
     return carried;
   }
 
   /** An embedded store takes new columns, but a table is never altered. */
   private void requireColumns(RowReader table, RowSource source, Schema carried) {
     List<String> lacking =
-        carried.without(Schema.OF_ITEM).without(table.schema()).names().stream()
+        carried.without(Schema.OWN).without(table.schema()).names().stream()
             .filter(name -> !name.equalsIgnoreCase(table.keyColumn()))
             .toList();
     if (!lacking.isEmpty() && !location.takesNewColumns()) {
@@ -121,6 +122,8 @@ public record TransferTarget(Configuration settings, StoreLocation location, Sto
           lacking,
           location.name() + " lacks them, and imgest never alters a table. Add them there");
     }
+    StoredColumns.reportNoText(
+        carried, table.schema(), location.takesNewColumns(), settings.listener());
     List<String> standard = source.schema().without(carried).without(table.schema()).names();
     if (standard.stream().anyMatch(name -> Schema.STANDARD.column(name).isPresent())) {
       settings

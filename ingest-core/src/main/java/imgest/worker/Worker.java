@@ -2,13 +2,14 @@ package imgest.worker;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.Listener;
 import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunOrigin;
 import imgest.api.RunReport;
+import imgest.api.settings.Setting;
 import imgest.export.ExportTarget;
 import imgest.model.Models;
-import imgest.row.Schema;
 import imgest.run.Ingester;
 import imgest.run.RunTarget;
 import imgest.run.ShardWriter;
@@ -30,6 +31,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +80,12 @@ public final class Worker implements AutoCloseable {
 
   public Worker(Configuration settings, Ingester ingester, Storage storage, Assignment plan) {
     Ingester.requireUsable(plan.roots(), plan.options());
-    Roots source = Roots.of(plan.roots(), plan.options(), settings.pathMap(), storage);
+    Roots source =
+        Roots.of(
+            plan.roots(),
+            withoutArchives(plan.options(), settings.listener()),
+            settings.pathMap(),
+            storage);
     if (!source.namedItems().isEmpty()) {
       throw ImgestException.invalid("Cannot watch a single file. Give --watch its folder.");
     }
@@ -93,8 +101,26 @@ public final class Worker implements AutoCloseable {
     this.settings = settings;
     this.ingester = ingester;
     this.plan = plan;
-    this.writer = ingester.begin(plan.options(), Schema.NONE);
+    this.writer = ingester.begin(plan.options(), source.carried());
     this.watch = new FolderWatch(source, plan.settle(), settings.listener());
+  }
+
+  /**
+   * A worker writes to a store whose columns it knows from the start, and an archive brings its
+   * own.
+   */
+  private static RunOptions withoutArchives(RunOptions options, Listener listener) {
+    if (!options.takesArchives()) {
+      return options;
+    }
+    listener.notice(
+        "A worker does not open archives. Take them with `imgest run --media archives`.");
+    String others =
+        Stream.of(RunReport.Skipped.VIDEO, RunReport.Skipped.DOCUMENT, RunReport.Skipped.RAW)
+            .filter(options::takes)
+            .map(Enum::name)
+            .collect(Collectors.joining(","));
+    return new RunOptions(options.settings().with(Setting.MEDIA, others.isEmpty() ? null : others));
   }
 
   public void start() {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import imgest.api.Cursor;
+import imgest.api.RunOptions;
+import imgest.media.Decoding;
 import imgest.media.Framing;
 import imgest.media.Part;
 import imgest.row.Item;
@@ -30,8 +32,7 @@ class CrashGuardTest {
   @TempDir Path afterCrash;
 
   private static Content picture(int colour) {
-    return new Content(
-        new Item("/a.png", new Version(1, 1), true), PipelineTest.png(colour), () -> {});
+    return new Content(new Item("/a.png", new Version(1, 1), true), PipelineTest.png(colour));
   }
 
   private static void decode(CrashGuard guard, Content content) {
@@ -40,7 +41,7 @@ class CrashGuardTest {
 
   private static void decode(
       CrashGuard guard, Content content, BiFunction<Integer, Integer, Framing> framer) {
-    try (Cursor<Part> parts = guard.parts(content, framer, 100)) {
+    try (Cursor<Part> parts = guard.parts(content, new Decoding(framer, new RunOptions()))) {
       assertThat(parts.iterator().next().picture().width()).isOne();
     }
   }

@@ -147,7 +147,9 @@ class FolderSourceTest {
     assertThat(scan(source))
         .contains(new Item("/Volumes/y/c.Png", new Version(10, 1234), true))
         .anyMatch(file -> file.key().startsWith(root + "/2024-old/"));
-    assertThat(source.read("/Volumes/y/c.Png", 100)).asString().isEqualTo("2024/c.Png");
+    assertThat(source.opener("/Volumes/y/c.Png").open(100, "").orElseThrow().bytes())
+        .asString()
+        .isEqualTo("2024/c.Png");
   }
 
   /** Each look into a file waits for the others, which a scan on one thread would never bring. */

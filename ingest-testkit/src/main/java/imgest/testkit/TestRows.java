@@ -94,7 +94,9 @@ public final class TestRows {
                     match.score(),
                     match.row().metadata(),
                     match.row().key(),
-                    match.row().columns().users()))
+                    match.row().columns().users(),
+                    match.row().part(),
+                    null))
         .toList();
   }
 

@@ -2,6 +2,7 @@ package imgest.cli.common;
 
 import imgest.api.Hit;
 import imgest.api.Metadata;
+import imgest.api.PartInfo;
 import imgest.api.StoredImage;
 import imgest.row.Keys;
 import imgest.row.Schema;
@@ -28,6 +29,7 @@ public final class Fields {
       String key,
       Metadata metadata,
       Map<String, Object> columns,
+      PartInfo part,
       @Nullable Object... own) {
     Map<String, @Nullable Object> fields = of("path", path);
     fields.putAll(of(own));
@@ -39,6 +41,8 @@ public final class Fields {
     if (!Keys.itemOf(key).equals(path)) {
       fields.put("id", Keys.itemOf(key));
     }
+    of("time", part.time(), "duration", part.duration(), "page", part.page(), "pages", part.pages())
+        .forEach((name, value) -> fields.compute(name, (same, none) -> value));
     if (!columns.isEmpty()) {
       Values carried = new Values(columns);
       Map<String, @Nullable Object> plain = new LinkedHashMap<>();
@@ -49,11 +53,25 @@ public final class Fields {
   }
 
   public static Map<String, @Nullable Object> ofRow(StoredImage row) {
-    return ofRow(row.path(), row.key(), row.metadata(), row.columns());
+    return ofRow(row.path(), row.key(), row.metadata(), row.columns(), row.part());
   }
 
-  public static Map<String, @Nullable Object> ofHit(Hit hit) {
-    return ofRow(
-        hit.path(), hit.key(), hit.metadata(), hit.columns(), "score", (float) hit.score());
+  /** Returns the fields of a hit. In a store that has text, they say what it has matched by. */
+  public static Map<String, @Nullable Object> ofHit(Hit hit, boolean storeHasText) {
+    Map<String, @Nullable Object> fields =
+        ofRow(
+            hit.path(),
+            hit.key(),
+            hit.metadata(),
+            hit.columns(),
+            hit.part(),
+            "score",
+            (float) hit.score());
+    if (hit.snippet() != null) {
+      fields.putAll(of("match", "words", "snippet", hit.snippet()));
+    } else if (storeHasText) {
+      fields.put("match", "picture");
+    }
+    return fields;
   }
 }

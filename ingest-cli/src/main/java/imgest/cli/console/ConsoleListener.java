@@ -1,7 +1,9 @@
 package imgest.cli.console;
 
 import imgest.api.Listener;
+import imgest.api.RunReport;
 import imgest.cli.common.Fields;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Prints what the library says. With {@code --json}, files' fates also go to standard output. */
@@ -47,6 +49,14 @@ public record ConsoleListener(
     if (json) {
       console.json("failed", Fields.of("path", path, "reason", reason));
       console.flush();
+    }
+  }
+
+  @Override
+  public void skipped(String path, RunReport.Skipped kind) {
+    if (json) {
+      console.json(
+          "skipped", Fields.of("path", path, "kind", kind.name().toLowerCase(Locale.ROOT)));
     }
   }
 

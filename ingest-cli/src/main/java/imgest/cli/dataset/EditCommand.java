@@ -32,7 +32,7 @@ abstract class EditCommand extends BaseCommand {
     if (rows == 0) {
       console()
           .note(
-              "No row is at or under %s. `imgest list` prints the stored paths."
+              "No row is at or under %s. `imgest list` prints the keys; a row with an id goes by that, and not by its picture's path."
                   .formatted(Locations.text(path)));
     }
     print(

@@ -69,7 +69,7 @@ public final class EmbedCommand extends BaseCommand {
       printVector("path", argument, imgest.embed(PipedQuery.picture(console().input())));
     } else {
       Location image = Locations.typed(argument);
-      printVector("path", Locations.text(image), imgest.embed(image));
+      printVector("path", Location.OnWeb.shown(Locations.text(image)), imgest.embed(image));
     }
   }
 

@@ -16,11 +16,15 @@ final class PathOutput {
       description = "The same, each ended by NUL, for xargs -0.")
   private boolean nulls;
 
+  boolean isWanted() {
+    return lines || nulls;
+  }
+
   /** Returns false if neither was asked for. */
   boolean print(String path, Console console) {
-    if (lines || nulls) {
+    if (isWanted()) {
       console.raw(FileNames.bytes(path), nulls ? '\0' : '\n');
     }
-    return lines || nulls;
+    return isWanted();
   }
 }

@@ -5,7 +5,6 @@ import imgest.api.Location;
 import imgest.api.RunOptions;
 import imgest.api.RunOrigin;
 import imgest.api.RunReport;
-import imgest.api.settings.Setting;
 import imgest.cli.command.BaseCommand;
 import imgest.cli.command.DorisLoadOptions;
 import imgest.cli.command.ExitCodes;
@@ -33,8 +32,7 @@ public abstract class IngestCommand extends BaseCommand {
   @Parameters(
       paramLabel = "DIR",
       description =
-          "Folders to scan with all below them, pictures, archives, tables, URLs, or"
-              + " s3://BUCKET/PREFIX.")
+          "Folders to scan with all below them, files, tables, URLs, or" + " s3://BUCKET/PREFIX.")
   private List<String> folders = List.of();
 
   @Option(
@@ -76,7 +74,9 @@ public abstract class IngestCommand extends BaseCommand {
     console().endProgress();
     report.problems().forEach(console()::note);
     print(
-        "summary", report.summary(), RunSummary.lines(report, run.settings().get(Setting.DRY_RUN)));
+        "summary",
+        report.summary(),
+        RunSummary.lines(report, new RunOptions(scan.settings().with(run.settings()))));
     if (!report.succeeded()) {
       return ExitCodes.FAILED;
     }

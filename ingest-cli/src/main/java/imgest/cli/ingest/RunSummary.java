@@ -1,10 +1,12 @@
 package imgest.cli.ingest;
 
+import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.RunReport.Count;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -12,10 +14,28 @@ import java.util.stream.Stream;
 
 /** A run's report, in words. */
 public final class RunSummary {
+  /** The word of {@code --media} that takes each kind of file. */
+  private static final Map<RunReport.Skipped, String> MEDIA =
+      Map.of(
+          RunReport.Skipped.VIDEO,
+          "video",
+          RunReport.Skipped.RAW,
+          "raw",
+          RunReport.Skipped.ARCHIVE,
+          "archives",
+          RunReport.Skipped.DOCUMENT,
+          "documents",
+          RunReport.Skipped.OFFICE,
+          "documents");
+
   private RunSummary() {}
 
-  public static String[] lines(RunReport report, boolean dryRun) {
-    Count main = dryRun ? Count.PLANNED : Count.EMBEDDED;
+  public static String[] lines(RunReport report, RunOptions options) {
+    String noun =
+        options.takes(RunReport.Skipped.VIDEO) || options.takes(RunReport.Skipped.DOCUMENT)
+            ? "file"
+            : "image";
+    Count main = options.dryRun() ? Count.PLANNED : Count.EMBEDDED;
     String counts =
         Stream.of(Count.values())
             .filter(count -> count == main || isNews(count, report))
@@ -23,7 +43,7 @@ public final class RunSummary {
                 count ->
                     report.count(count)
                         + " "
-                        + words(count)
+                        + (count == Count.UPDATED && options.dryRun() ? "to update" : words(count))
                         + (count == Count.SKIPPED ? kinds(report) : ""))
             .collect(Collectors.joining(", "));
     long scanned = report.count(Count.SCANNED);
@@ -33,7 +53,7 @@ public final class RunSummary {
             Locale.ROOT,
             "Scanned %d %s in %.1f s: %s",
             scanned,
-            scanned == 1 ? "image" : "images",
+            scanned == 1 ? noun : noun + "s",
             report.seconds(),
             counts));
     if (report.count(Count.EMBEDDED) > 0) {
@@ -48,12 +68,19 @@ public final class RunSummary {
       lines.add(
           String.format(
               Locale.ROOT,
-              "%.1f images/s. Seconds by stage, over all threads: %s",
+              "%.1f %ss/s. Seconds by stage, over all threads: %s",
               report.count(Count.EMBEDDED) / report.seconds(),
+              noun,
               stages));
     }
-    if (report.skipped().getOrDefault(RunReport.Skipped.ARCHIVE, 0L) > 0) {
-      lines.add("Add --media archives to take the pictures in tar and zip files.");
+    List<String> wanted =
+        Stream.of(RunReport.Skipped.values())
+            .filter(kind -> report.skipped().getOrDefault(kind, 0L) > 0 && !options.takes(kind))
+            .flatMap(kind -> Stream.ofNullable(MEDIA.get(kind)))
+            .distinct()
+            .toList();
+    if (!wanted.isEmpty()) {
+      lines.add("Add --media %s to take those files too.".formatted(String.join(",", wanted)));
     }
     if (report.export() != null) {
       lines.add("Exported to " + report.export());
@@ -76,6 +103,7 @@ public final class RunSummary {
       case KNOWN_FAILED -> "failed before (see --retry-failed)";
       case MISSING -> "rows without a file (see --prune)";
       case ROWS -> "rows written";
+      case PAGES_WITHOUT_TEXT -> "pages without text";
       case PLANNED -> "to embed";
     };
   }

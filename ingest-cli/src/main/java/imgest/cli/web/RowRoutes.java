@@ -3,6 +3,7 @@ package imgest.cli.web;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import imgest.api.ImgestException;
+import imgest.api.RunOptions;
 import imgest.api.StoredImage;
 import imgest.api.StoredRow;
 import imgest.cli.common.Fields;
@@ -27,6 +28,7 @@ final class RowRoutes {
   private static final Duration FRESH = Duration.ofMinutes(5);
 
   private final StoredRows rows;
+  private final RunOptions limits;
   private final Turns decoder = new Turns();
   private final Cache<Size, byte[]> thumbnails =
       Caffeine.newBuilder()
@@ -37,7 +39,8 @@ final class RowRoutes {
 
   private record Size(StoredRows.Picture picture, int side) {}
 
-  RowRoutes(StoredRows rows) {
+  RowRoutes(StoredRows rows, RunOptions limits) {
+    this.limits = limits;
     this.rows = rows;
   }
 
@@ -72,7 +75,13 @@ final class RowRoutes {
     StoredRow row = rows.find(List.of(path)).stream().findFirst().orElseThrow(Refusal::noRow);
     request.json(
         Fields.ofRow(
-            row.path(), row.key(), row.metadata(), row.columns(), "embedding", row.vector()));
+            row.path(),
+            row.key(),
+            row.metadata(),
+            row.columns(),
+            row.part(),
+            "embedding",
+            row.vector()));
   }
 
   void thumbnail(Context request) {
@@ -82,7 +91,7 @@ final class RowRoutes {
     byte[] jpeg = thumbnails.getIfPresent(size);
     if (jpeg == null) {
       try {
-        jpeg = decoder.take(() -> rows.thumbnail(size.picture(), side));
+        jpeg = decoder.take(() -> rows.thumbnail(size.picture(), side, limits));
       } catch (ImgestException e) {
         throw new Refusal(
             404,

@@ -3,6 +3,7 @@ package imgest.cli.web;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import imgest.Imgest;
+import imgest.api.Hit;
 import imgest.api.SearchOptions;
 import imgest.api.StoreInfo;
 import imgest.cli.common.Fields;
@@ -11,7 +12,6 @@ import io.javalin.http.Context;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Searching and embedding. */
 final class SearchRoutes {
@@ -46,21 +46,29 @@ final class SearchRoutes {
             "until",
             "min_score",
             "exact",
-            "where");
+            "where",
+            "words",
+            "all_parts");
     int k = question.number("k", 10, 1, MAX_HITS);
     SearchOptions options =
         new SearchOptions()
             .exact(question.flag("exact"))
+            .allParts(question.flag("all_parts"))
             .where(question.text("where").orElse(null))
             .folder(question.path("folder").orElse(null))
             .capturedFrom(question.period("since").map(Period::start).orElse(null))
             .capturedBefore(question.period("until").map(Period::end).orElse(null));
     question.cosine("min_score").ifPresent(options::minScore);
-    List<Map<String, @Nullable Object>> hits =
-        imgest.search(query(question, "text", "path", "vector"), k, options).stream()
-            .map(Fields::ofHit)
-            .toList();
-    request.json(Map.of("hits", hits));
+    if (question.flag("words")
+        && (question.has("path") || question.has("vector") || question.upload().isPresent())) {
+      throw Refusal.invalid("A search by words takes a text, and nothing else to search for.");
+    }
+    List<Hit> hits =
+        question.flag("words")
+            ? imgest.searchWords(question.required("text"), k, options)
+            : imgest.search(query(question, "text", "path", "vector"), k, options);
+    boolean hasText = imgest.hasText();
+    request.json(Map.of("hits", hits.stream().map(hit -> Fields.ofHit(hit, hasText)).toList()));
   }
 
   void embed(Context request) {

@@ -112,7 +112,7 @@ public final class ServeCommand extends BaseCommand {
     invocation().stop().awaitAsTheNormalEnd();
     try (Imgest imgest = load.applyTo(model.applyTo(store.applyTo(builder))).open();
         Worker worker = roots.isEmpty() ? null : imgest.worker(plan);
-        WebServer server = new WebServer(imgest, worker, gate, listener)) {
+        WebServer server = new WebServer(imgest, worker, gate, plan.options(), listener)) {
       URI page = server.start(port);
       console().note("Serving " + imgest.runLog().store() + " at " + page);
       print("serving", Fields.of("url", page.toString(), "port", page.getPort()));
@@ -177,7 +177,8 @@ public final class ServeCommand extends BaseCommand {
 
   private void report(RunReport report) {
     report.problems().forEach(console()::note);
-    print("summary", report.summary(), RunSummary.lines(report, false)[0]);
+    print(
+        "summary", report.summary(), RunSummary.lines(report, new RunOptions(scan.settings()))[0]);
     console().flush();
   }
 }

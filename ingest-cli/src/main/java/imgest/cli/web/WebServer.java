@@ -6,6 +6,7 @@ import imgest.Imgest;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
+import imgest.api.RunOptions;
 import imgest.cli.common.Fields;
 import imgest.worker.Worker;
 import io.javalin.Javalin;
@@ -44,6 +45,7 @@ public final class WebServer implements AutoCloseable {
           "no-cache");
 
   private final Gate gate;
+  private final RunOptions limits;
   private final Listener listener;
   private final Admission admission = new Admission();
   private final Health health;
@@ -52,7 +54,9 @@ public final class WebServer implements AutoCloseable {
   private final Javalin javalin;
 
   /** Without a worker it only reads. */
-  public WebServer(Imgest imgest, @Nullable Worker worker, Gate gate, Listener listener) {
+  public WebServer(
+      Imgest imgest, @Nullable Worker worker, Gate gate, RunOptions limits, Listener listener) {
+    this.limits = limits;
     this.gate = gate;
     this.listener = listener;
     this.health = new Health(imgest, worker, listener);
@@ -113,7 +117,7 @@ public final class WebServer implements AutoCloseable {
 
   private void route(RoutesConfig routes, Imgest imgest, RunRoutes runs) {
     SearchRoutes searches = new SearchRoutes(imgest);
-    RowRoutes rows = new RowRoutes(imgest.storedRows());
+    RowRoutes rows = new RowRoutes(imgest.storedRows(), limits);
     guarded(routes, HandlerType.GET, "/api/search", ofStore(searches::search));
     guarded(routes, HandlerType.POST, "/api/search", ofStore(searches::search));
     guarded(routes, HandlerType.POST, "/api/embed", admission.limited(searches::embed));

@@ -2,6 +2,7 @@ package imgest.cli.workflow;
 
 import imgest.ImgestBuilder;
 import imgest.api.Listener;
+import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.cli.command.BaseCommand;
 import imgest.cli.command.DorisLoadOptions;
@@ -44,7 +45,7 @@ abstract class WorkflowAction extends BaseCommand {
       workflow.run(new ConsoleHost(), input, output);
     } finally {
       if (report != null) {
-        print("summary", report.summary(), RunSummary.lines(report, false));
+        print("summary", report.summary(), RunSummary.lines(report, new RunOptions()));
         console().flush();
       }
     }

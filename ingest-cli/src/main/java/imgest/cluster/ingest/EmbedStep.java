@@ -77,7 +77,12 @@ record EmbedStep(
                 job.loadsIntoDoris()
                     ? new TeeSink((WritableStore) requireNonNull(store), taker)
                     : new TaskSink(
-                        table.dimension(), columns, job.store().isEmpty() && givesRows, taker);
+                        table.dimension(),
+                        columns,
+                        job.store().isEmpty()
+                            && givesRows
+                            && containers.carried().columns().isEmpty(),
+                        taker);
             RunOptions options = executor.options.copy().stopWhen(task.ended());
             RunContext run =
                 new RunContext(
@@ -149,7 +154,13 @@ record EmbedStep(
   private void report(RunContext run, Planner planner, TaskFindings findings) {
     RunReport report = run.tally().report(job.runId(), null);
     Stream.of(
-            Count.SCANNED, Count.EMBEDDED, Count.REUSED, Count.UPDATED, Count.UNCHANGED, Count.ROWS)
+            Count.SCANNED,
+            Count.EMBEDDED,
+            Count.REUSED,
+            Count.UPDATED,
+            Count.UNCHANGED,
+            Count.ROWS,
+            Count.PAGES_WITHOUT_TEXT)
         .forEach(count -> findings.counts.put(count, report.count(count)));
     findings.skipped.putAll(report.skipped());
     findings.seconds.putAll(report.stageSeconds());

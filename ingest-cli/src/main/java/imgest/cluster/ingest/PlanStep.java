@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -74,11 +75,13 @@ record PlanStep(Job job, @Nullable Routing ranges, Map<String, KnownFailure> def
       if (store == null) {
         return;
       }
-      Consumer<Row> meet = row -> rows.meet(row.key(), Version.of(row.columns()));
+      BiFunction<Row, @Nullable Version, @Nullable Version> shown =
+          Plan.shownVersions(executor.options, store.schema());
+      Consumer<Row> meet = row -> rows.meet(row.key(), shown.apply(row, Version.of(row.columns())));
       for (String root : executor.roots.roots()) {
         try (Cursor<Row> range =
             own.overlap(KeyRange.startingWith(root))
-                .map(keys -> store.scan(keys, Detail.COLUMNS))
+                .map(keys -> store.scan(keys, Detail.VERSION))
                 .orElse(Cursors.of(List.of()))) {
           range.forEach(meet);
         }

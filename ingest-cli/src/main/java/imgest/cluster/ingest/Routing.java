@@ -1,6 +1,7 @@
 package imgest.cluster.ingest;
 
 import imgest.media.Media;
+import imgest.plan.Task;
 import imgest.row.KeyRange;
 import imgest.row.Keys;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ record Routing(int partitions, List<String> bounds) implements PartitionStep {
   /** An item goes where its rows are, and other keys may sort between its own and its parts'. */
   private static String firstKey(String key) {
     String item = Keys.itemOf(key);
-    return Media.hasParts(item) ? Keys.partsOf(item).from() : item;
+    return Media.mayHaveParts(item) ? Keys.partsOf(item).from() : item;
   }
 
   int partitionOf(String key) {

@@ -91,8 +91,8 @@ public record SparkIngest(
                   .source(roots, options, chosen.stateOf(JobTarget.name(store, table)));
           if (table != null && !source.carried().columns().isEmpty()) {
             throw ImgestException.invalid(
-                "Cannot write tables, archives or URLs to --iceberg, whose table has fixed columns."
-                    + " Use %s or --export.",
+                "Cannot write tables, archives, URLs, videos or documents to --iceberg, whose table"
+                    + " has fixed columns. Use %s or --export.",
                 Setting.STORE);
           }
           try (JobTarget target =

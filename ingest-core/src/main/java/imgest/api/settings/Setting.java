@@ -25,6 +25,7 @@ import imgest.api.S3Options.Login;
 import imgest.api.Shard;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -232,9 +233,30 @@ public final class Setting<T> {
           .help("", "Try files again that failed before.");
 
   public static final Setting<String> MEDIA =
-      declare(Group.INPUT, "media", TEXT.checked(ValueType::requireMedia), null)
+      declare(Group.SCAN, "media", TEXT.checked(MediaKinds::of), null)
           .recorded()
-          .help("KIND", "What to take from folders besides pictures: archives (tar, zip), or all.");
+          .help("KINDS", "Also take these from folders: video, documents, raw, archives, or all.");
+  public static final Setting<Double> FRAME_EVERY =
+      declare(Group.SCAN, "frame-every", ValueType.SECONDS, 2.0)
+          .recorded()
+          .help("SECONDS", "Take a frame of a video about this often. Default: 2.");
+  public static final Setting<Integer> MAX_PAGES =
+      declare(Group.SCAN, "max-pages", number(1, 100_000), 5000)
+          .help("N", "Refuse longer documents. Default: 5000.");
+  public static final Setting<Duration> DOCUMENT_TIMEOUT =
+      declare(
+              Group.SCAN,
+              "document-timeout",
+              time(ChronoUnit.SECONDS, 1, 86_400),
+              Duration.ofMinutes(2))
+          .help(
+              "SECONDS",
+              "Give up on a document whose conversion, or any page, takes longer. Default: 120.");
+  public static final Setting<String> LIBREOFFICE =
+      declare(Group.SCAN, "libreoffice", TEXT, null)
+          .method("libreOffice")
+          .help("PROGRAM", "LibreOffice's soffice, for office files. Default: the installed one.");
+
   public static final Setting<String> IMAGE_COLUMN =
       declare(Group.INPUT, "image-column", TEXT, null)
           .recorded()

@@ -34,6 +34,8 @@ public record ValueType<T>(
   static final ValueType<String> TEXT = ANY_TEXT.checked(ValueType::requireFilled);
   static final ValueType<String> SHORT_TEXT = TEXT.checked(ValueType::requireShort);
   static final ValueType<String> COLUMN = ANY_TEXT.checked(ValueType::requireBareName);
+  static final ValueType<Double> SECONDS =
+      of(String.class, ValueType::seconds).checked(ValueType::requireSeconds);
   static final ValueType<Shard> SHARD = of(String.class, ValueType::shard);
   static final ValueType<PortablePath> PATH =
       of(Path.class, (setting, path) -> new PortablePath(path));
@@ -143,9 +145,16 @@ public record ValueType<T>(
     }
   }
 
-  static void requireMedia(Setting<?> setting, String text) {
-    if (!text.matches("(?i)\\s*(archives?|all)(\\s*,\\s*(archives?|all))*\\s*")) {
-      throw invalid("Cannot use %s %s. Write archives or all.", setting, text);
+  private static Double seconds(Setting<?> setting, String text) {
+    if (!text.matches("(?i)(\\d{1,9}([.,]\\d{0,9})?|\\.\\d{1,9}) ?s?")) {
+      throw invalid("Cannot use %s %s. Give a number of seconds, such as 2 or 0.5.", setting, text);
+    }
+    return Double.valueOf(text.replace(',', '.').replaceAll("[ sS]", ""));
+  }
+
+  private static void requireSeconds(Setting<?> setting, double seconds) {
+    if (!(seconds >= 0.1 && seconds <= 86_400)) {
+      throw invalid("Cannot use %s %s. Give from 0.1 to 86400 seconds.", setting, seconds);
     }
   }
 

@@ -15,7 +15,7 @@ final class AlphaPlane {
     this.pictureSize = pictureSize;
     this.premultiplied = premultiplied;
     this.samples = new byte[Math.toIntExact(image.pixels())];
-    image.decode(ColourCoding.ALPHA, 1, this::keep);
+    image.decode(ColourCoding.FULL_RANGE, 1, this::keep);
   }
 
   private void keep(int left, int y, byte[] rgba) {

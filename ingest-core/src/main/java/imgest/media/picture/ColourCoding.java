@@ -12,7 +12,7 @@ record ColourCoding(int primaries, int transfer, int matrix, boolean fullRange) 
   static final ColourCoding WEBP = new ColourCoding(1, 13, 6, false);
 
   /** Leaves the samples of a grey picture as they are. */
-  static final ColourCoding ALPHA = new ColourCoding(1, 13, 6, true);
+  static final ColourCoding FULL_RANGE = new ColourCoding(1, 13, 6, true);
 
   /** Red, green and blue, each as X, Y and Z under the D50 white of ICC profiles. */
   private static final double[][] DISPLAY_P3 = {

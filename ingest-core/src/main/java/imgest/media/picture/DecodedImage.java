@@ -1,6 +1,9 @@
 package imgest.media.picture;
 
+import imgest.api.Metadata;
+import imgest.media.Part;
 import imgest.media.Pixels;
+import imgest.row.Values;
 import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
 
@@ -10,4 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param width of the whole upright picture
  */
 public record DecodedImage(
-    Pixels pixels, int width, int height, String format, @Nullable LocalDateTime capturedAt) {}
+    Pixels pixels, int width, int height, String format, @Nullable LocalDateTime capturedAt) {
+  /** Returns it as the part with this id. */
+  public Part asPart(String id) {
+    return new Part(
+        id,
+        pixels,
+        Values.of(new Metadata(null, null, null, width, height, format, capturedAt, null)));
+  }
+}

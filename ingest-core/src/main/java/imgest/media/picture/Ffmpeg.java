@@ -29,9 +29,14 @@ final class Ffmpeg {
    *
    * @param setup what the decoder must know first, or empty
    * @param width by the container, which the memory was taken for
+   * @param halvings how often the decoder halves the picture, to this width and height
    */
   @SuppressWarnings("ArrayRecordComponent")
-  record Coded(String decoder, byte[] setup, byte[] data, int width, int height) {
+  record Coded(String decoder, byte[] setup, byte[] data, int width, int height, int halvings) {
+    Coded(String decoder, byte[] setup, byte[] data, int width, int height) {
+      this(decoder, setup, data, width, height, 0);
+    }
+
     Coded(String decoder, byte[] data, int width, int height) {
       this(decoder, new byte[0], data, width, height);
     }
@@ -104,7 +109,9 @@ final class Ffmpeg {
 
   private static void open(AVCodecContext context, AVCodec codec, Coded coded) throws IOException {
     context.thread_count(1).err_recognition(avcodec.AV_EF_EXPLODE);
-    context.max_pixels(paddedPixels(coded.width(), coded.height()));
+    context.lowres(coded.halvings());
+    context.max_pixels(
+        paddedPixels(coded.width() << coded.halvings(), coded.height() << coded.halvings()));
     int length = coded.setup().length;
     if (length > 0) {
       // Freed with the context.

@@ -13,10 +13,10 @@ import java.util.DoubleSummaryStatistics;
  * Turns any decoded image into 8-bit RGB, with transparency on white. It reads the samples, since
  * {@code getRGB} takes grey for linear light and would brighten it.
  */
-final class Flattener {
+public final class Flattener {
   private Flattener() {}
 
-  static Pixels onWhite(BufferedImage image) {
+  public static Pixels onWhite(BufferedImage image) {
     int width = image.getWidth();
     int height = image.getHeight();
     Raster raster = image.getRaster();

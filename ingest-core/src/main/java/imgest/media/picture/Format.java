@@ -94,7 +94,9 @@ enum Format {
       case PSD -> List.of("8BPS\0");
       case OPEN_EXR -> List.of("v/1\1");
       case QOI -> List.of("qoif\0");
-      case RAW -> List.of("FUJIFILMCCD-RAW", "IIRO\10", "IIRS\10", "MMOR\0", "IIU\0");
+      case RAW ->
+          List.of(
+              "FUJIFILMCCD-RAW", "IIRO\10", "IIRS\10", "MMOR\0", "IIU\0", "II\32\0\0\0HEAPCCDR");
       case VIDEO -> List.of("\32E\337\243", "OggS", "FLV\1");
       case WEBP, BMP, HEIC, AVIF, ICO, NETPBM, SVG, TEXT, UNKNOWN -> List.of();
     };

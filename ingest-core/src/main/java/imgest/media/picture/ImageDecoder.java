@@ -10,11 +10,12 @@ import java.math.BigDecimal;
 import java.nio.BufferUnderflowException;
 import java.util.Locale;
 import java.util.function.BiFunction;
+import org.apache.commons.io.function.IOSupplier;
 
 /** Decodes a file by its content, whatever its name says. Thread-safe. */
 public final class ImageDecoder {
   /** Rises when files that used to fail may now decode, so that they are tried again. */
-  public static final int REVISION = 3;
+  public static final int REVISION = 4;
 
   public static final long DEFAULT_MAX_PIXELS = 250_000_000;
 
@@ -44,16 +45,43 @@ public final class ImageDecoder {
       throw bad("the file is empty");
     }
     Format format = Format.of(file);
+    return decode(format, () -> open(format, file), framer, maxPixels);
+  }
+
+  /** Decodes what a codec holds, which is opened here so that its faults are explained too. */
+  static DecodedImage decode(
+      Format format,
+      IOSupplier<Codec> opening,
+      BiFunction<Integer, Integer, Framing> framer,
+      long maxPixels) {
+    return explaining(
+        format,
+        () -> {
+          Codec codec = opening.get();
+          requireWithin(maxPixels, codec);
+          return decode(codec, codec instanceof RawCodec ? Format.RAW : format, framer);
+        });
+  }
+
+  /** Turns whatever a step of decoding throws into an error with the bare reason. */
+  static <T> T explaining(Format format, IOSupplier<T> step) {
     try {
-      Codec codec = open(format, file);
-      requireWithin(maxPixels, codec);
-      return decode(codec, format, framer);
+      return step.get();
     } catch (ImgestException e) {
       throw e;
     } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
       // Decoders meet damage with unchecked exceptions too, and some wrap whatever they catch.
       throw explained(format, e);
     }
+  }
+
+  /**
+   * Frames pixels that were decoded elsewhere. They are stretched to the framing, whatever their
+   * shape.
+   */
+  public static Pixels framed(Pixels stored, Orientation orientation, Framing upright) {
+    Picture picture = new Picture(stored, 1, stored.width(), stored.height(), Header.NO_PROFILE);
+    return orientation.upright(Resampler.resize(picture, orientation.asStored(upright)));
   }
 
   private static DecodedImage decode(
@@ -79,10 +107,12 @@ public final class ImageDecoder {
       case WEBP -> new WebpCodec(file);
       case GIF -> new GifCodec(file);
       case BMP -> new BmpCodec(file);
-      case TIFF -> new TiffCodec(file);
+      case TIFF -> new TiffFile(file).firstPicture();
+      case RAW -> RawCodec.of(file);
+      case PSD -> new PsdCodec(file);
+      case JPEG_2000 -> new Jpeg2000Codec(file);
       case HEIC, AVIF -> new HeifCodec(file);
-      case JPEG_XL, JPEG_2000, JPEG_XR, PSD, ICO, NETPBM, OPEN_EXR, QOI, SVG, RAW ->
-          throw unsupported(format.title());
+      case JPEG_XL, JPEG_XR, ICO, NETPBM, OPEN_EXR, QOI, SVG -> throw unsupported(format.title());
       case VIDEO, TEXT -> throw bad("its content is " + format.title() + ", not an image");
       case UNKNOWN -> throw bad("its content is not an image");
     };

@@ -59,8 +59,15 @@ final class ImageIoInput implements AutoCloseable {
    */
   Picture read(Header header, int step, @Nullable ImageTypeSpecifier type, byte[] profile)
       throws IOException {
+    return read(0, header, step, type, profile);
+  }
+
+  /** The same for one of several pictures. */
+  Picture read(
+      int index, Header header, int step, @Nullable ImageTypeSpecifier type, byte[] profile)
+      throws IOException {
     // Memory was taken for the header's size, which a damaged file may state twice.
-    if (reader.getWidth(0) != header.width() || reader.getHeight(0) != header.height()) {
+    if (reader.getWidth(index) != header.width() || reader.getHeight(index) != header.height()) {
       throw new IOException("it states two different sizes");
     }
     ImageReadParam settings = reader.getDefaultReadParam();
@@ -68,7 +75,7 @@ final class ImageIoInput implements AutoCloseable {
     settings.setDestinationType(type);
     BufferedImage image;
     try {
-      image = reader.read(0, settings);
+      image = reader.read(index, settings);
     } catch (IOException e) {
       // What libjpeg makes of a segment that was cut in two says nothing useful.
       throw warnedOf("Missing EOI") ? new EOFException() : e;

@@ -8,8 +8,8 @@ import imgest.media.Pixels;
  *
  * @param mirroredX whether the stored rows are read from the right
  */
-record Orientation(boolean mirroredX, boolean mirroredY, boolean transposed) {
-  static final Orientation UPRIGHT = new Orientation(false, false, false);
+public record Orientation(boolean mirroredX, boolean mirroredY, boolean transposed) {
+  public static final Orientation UPRIGHT = new Orientation(false, false, false);
 
   static Orientation ofExif(int code) {
     return switch (code) {
@@ -37,7 +37,7 @@ record Orientation(boolean mirroredX, boolean mirroredY, boolean transposed) {
   }
 
   /** Returns the framing of the stored picture that shows what this one shows of the upright. */
-  Framing asStored(Framing upright) {
+  public Framing asStored(Framing upright) {
     Framing.Span x = transposed ? upright.y() : upright.x();
     Framing.Span y = transposed ? upright.x() : upright.y();
     return new Framing(

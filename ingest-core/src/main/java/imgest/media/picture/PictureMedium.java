@@ -1,14 +1,12 @@
 package imgest.media.picture;
 
 import imgest.api.Cursor;
-import imgest.api.Metadata;
-import imgest.media.Framing;
+import imgest.media.Blob;
+import imgest.media.Decoding;
 import imgest.media.Medium;
 import imgest.media.Part;
 import imgest.row.Cursors;
-import imgest.row.Values;
 import java.util.List;
-import java.util.function.BiFunction;
 
 /** A picture file, whose one part is itself. */
 public final class PictureMedium implements Medium {
@@ -18,19 +16,10 @@ public final class PictureMedium implements Medium {
   }
 
   @Override
-  public Cursor<Part> parts(
-      byte[] content, BiFunction<Integer, Integer, Framing> framer, long maxPixels) {
-    DecodedImage image = ImageDecoder.decode(content, framer, maxPixels);
-    Metadata facts =
-        new Metadata(
-            null,
-            null,
-            null,
-            image.width(),
-            image.height(),
-            image.format(),
-            image.capturedAt(),
-            null);
-    return Cursors.of(List.of(new Part("", image.pixels(), Values.of(facts))));
+  public Cursor<Part> parts(Blob content, Decoding decoding) {
+    return Cursors.of(
+        List.of(
+            ImageDecoder.decode(content.whole(), decoding.framer(), decoding.maxPixels())
+                .asPart("")));
   }
 }

@@ -1,20 +1,32 @@
 package imgest.media.picture;
 
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
+import imgest.api.RunOptions;
+import imgest.media.Blob;
+import imgest.media.Decoding;
 import imgest.media.Framing;
-import imgest.media.Pixels;
+import imgest.media.Medium;
 
 /** Makes a small upright JPEG of a picture, which holds nothing of the file but its pixels. */
 public final class Thumbnail {
   private Thumbnail() {}
 
   /**
-   * Fits the picture into a square of this side, never enlarging it.
+   * Fits a part of an item into a square of this side, never enlarging it.
    *
-   * @throws ImgestException as {@link ImageDecoder#decode} does
+   * @param part its id, or empty for the first
+   * @throws ImgestException with the bare reason
    */
-  public static byte[] jpeg(byte[] file, int side) {
-    Pixels pixels = ImageDecoder.decode(file, (width, height) -> fit(width, height, side)).pixels();
-    return PictureWriter.jpeg(pixels);
+  public static byte[] jpeg(
+      Medium medium, Blob content, String part, int side, RunOptions options) {
+    Decoding decoding = new Decoding((width, height) -> fit(width, height, side), options);
+    return PictureWriter.jpeg(
+        medium
+            .picture(content, part, decoding)
+            .orElseThrow(
+                () ->
+                    new ImgestException(ErrorCode.BAD_IMAGE, "its file no longer has that part")));
   }
 
   private static Framing fit(int width, int height, int side) {

@@ -134,7 +134,8 @@ public record Archive(
     return Sidecars.isSidecar(member)
         ? Optional.of(Skipped.SIDECAR)
         : FileKinds.of(member)
-            .map(kind -> kind == Skipped.SIDECAR || kind == Skipped.ARCHIVE ? Skipped.OTHER : kind);
+            // No option would take it from an archive.
+            .map(kind -> Skipped.OTHER);
   }
 
   /**

@@ -85,7 +85,7 @@ public final class ArchiveSource extends ForwardingSource {
 
   @Override
   public Schema carried() {
-    return columns.schema().with(new Schema(List.of(Column.ITEM_VERSION)));
+    return columns.schema().with(new Schema(List.of(Column.ITEM_VERSION))).with(super.carried());
   }
 
   @Override

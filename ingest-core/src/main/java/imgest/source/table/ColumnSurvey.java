@@ -1,6 +1,7 @@
 package imgest.source.table;
 
 import imgest.api.ImgestException;
+import imgest.api.Location;
 import imgest.api.settings.Setting;
 import imgest.row.Column;
 import java.math.BigDecimal;
@@ -40,6 +41,12 @@ final class ColumnSurvey {
 
   private boolean twoWaysByComma;
 
+  private long cells;
+  private long numbers;
+
+  /** The first cell that is no number, with its place. */
+  private @Nullable String noNumber;
+
   ColumnSurvey(String name) {
     this.name = name;
   }
@@ -53,8 +60,9 @@ final class ColumnSurvey {
   }
 
   /** Takes a value of a file that has types. */
-  void examine(Object value) {
+  void examine(Object value, FileEntry entry) {
     if (!Cells.isGap(value)) {
+      count(value, value instanceof Number, entry);
       declare(FileEntry.isScalar(value) ? Column.Type.of(value) : null);
     }
   }
@@ -79,6 +87,10 @@ final class ColumnSurvey {
         twoWaysByComma = cell.contains(",");
       }
     }
+    if (missesOf(Spelling.DECIMAL_POINT) < HOPELESS
+        || missesOf(Spelling.DECIMAL_COMMA) < HOPELESS) {
+      count(cell, first instanceof BigDecimal, entry);
+    }
     times |= first instanceof LocalDateTime;
     if (first instanceof BigDecimal) {
       boolean whole = WHOLE.matcher(cell).matches();
@@ -86,6 +98,21 @@ final class ColumnSurvey {
       fractions |= !whole;
       longWholes |= whole && cell.length() > DIGITS_OF_A_DOUBLE;
     }
+  }
+
+  private void count(Object cell, boolean number, FileEntry entry) {
+    cells++;
+    numbers += number ? 1 : 0;
+    if (!number && noNumber == null) {
+      noNumber =
+          "\"%.40s\" in line %s of %s"
+              .formatted(Location.OnWeb.shown(cell.toString()), entry.number(), entry.file());
+    }
+  }
+
+  /** Returns the first cell that keeps a column of mostly numbers from being one of numbers. */
+  Optional<String> strayCell() {
+    return Optional.ofNullable(noNumber).filter(cell -> !code && 2 * numbers >= cells);
   }
 
   private int missesOf(Spelling spelling) {

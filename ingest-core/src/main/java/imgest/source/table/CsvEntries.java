@@ -6,7 +6,9 @@ import imgest.api.Location;
 import imgest.api.settings.Setting;
 import imgest.row.Lookahead;
 import java.io.BufferedReader;
+import java.io.FilterReader;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -28,8 +30,25 @@ import org.jspecify.annotations.Nullable;
  * the column of the pictures, which also tells the delimiter. So nothing has to be guessed.
  */
 final class CsvEntries extends Lookahead<FileEntry> {
-  /** An entry has a value under this name, which no column can have, if it has too many cells. */
-  static final String EXTRA_CELLS = "";
+  /**
+   * An entry whose cells do not fit the header has a {@link Misfit} under this name, which no
+   * column can have.
+   */
+  static final String MISFIT = "";
+
+  /** Why a line's cells cannot be trusted. */
+  enum Misfit {
+    EXTRA_CELLS("it has more cells than the header (put a cell with a delimiter in quotes)"),
+    CUT_SHORT(
+        "the file ends in the middle of it, as if cut short (if it is whole, end it with a line"
+            + " break)");
+
+    final String reason;
+
+    Misfit(String reason) {
+      this.reason = reason;
+    }
+  }
 
   /** A lone column is read with the first, so that commas in its URLs are left alone. */
   private static final List<Character> DELIMITERS = List.of('\t', ',', ';', '|');
@@ -42,6 +61,9 @@ final class CsvEntries extends Lookahead<FileEntry> {
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
   private int cellsOfFirstRow;
+  private boolean hasShortRows;
+  private char lastCharacter;
+  private long nextLine = 1;
 
   /** The names are in lower case, and empty for a column without one. It is this record, from 1. */
   private record Header(char delimiter, long record, List<String> names) {}
@@ -54,11 +76,22 @@ final class CsvEntries extends Lookahead<FileEntry> {
       char[] start = new char[SEARCHED_CHARACTERS];
       this.header = header(new String(start, 0, IOUtils.read(text, start)), imageColumn);
       text.reset();
-      this.parser = format(header.delimiter()).parse(text);
+      this.parser = format(header.delimiter()).parse(notingTheEnd(text));
       this.records = parser.iterator();
     } catch (IOException e) {
       throw FileEntry.unreadable(file, e);
     }
+  }
+
+  private Reader notingTheEnd(Reader text) {
+    return new FilterReader(text) {
+      @Override
+      public int read(char[] buffer, int offset, int length) throws IOException {
+        int count = in.read(buffer, offset, length);
+        lastCharacter = count > 0 ? buffer[offset + count - 1] : lastCharacter;
+        return count;
+      }
+    };
   }
 
   private static CSVFormat format(char delimiter) {
@@ -129,16 +162,23 @@ final class CsvEntries extends Lookahead<FileEntry> {
   @Override
   protected @Nullable FileEntry fetch() {
     try {
-      for (long line = parser.getCurrentLineNumber() + 1;
-          records.hasNext();
-          line = parser.getCurrentLineNumber() + 1) {
+      while (records.hasNext()) {
         CSVRecord record = records.next();
+        long line = nextLine;
+        nextLine = parser.getCurrentLineNumber() + 1;
         Map<String, Object> values = values(record);
         if (record.getRecordNumber() > header.record() && !values.isEmpty() && !isHeader(record)) {
           cellsOfFirstRow = cellsOfFirstRow == 0 ? record.size() : cellsOfFirstRow;
           // Even an empty cell too many shows a shift, unless every row ends in a delimiter.
           if (record.size() > Math.max(header.names().size(), cellsOfFirstRow)) {
-            values.put(EXTRA_CELLS, FileEntry.UNREADABLE);
+            values.put(MISFIT, Misfit.EXTRA_CELLS);
+          } else if (record.size() < Math.min(header.names().size(), cellsOfFirstRow)) {
+            // Some programs leave out the empty cells at the end of any row.
+            boolean unended = "\r\n".indexOf(lastCharacter) < 0;
+            if (!hasShortRows && unended && !records.hasNext()) {
+              values.put(MISFIT, Misfit.CUT_SHORT);
+            }
+            hasShortRows = true;
           }
           return new FileEntry(file, line, values);
         }
@@ -164,7 +204,7 @@ final class CsvEntries extends Lookahead<FileEntry> {
     for (int i = 0; i < record.size(); i++) {
       String cell = bare(record.get(i));
       if (!cell.isEmpty() && i >= header.names().size()) {
-        values.put(EXTRA_CELLS, FileEntry.UNREADABLE);
+        values.put(MISFIT, Misfit.EXTRA_CELLS);
       } else if (!cell.isEmpty() && !header.names().get(i).isEmpty()) {
         values.put(header.names().get(i), cell.replace("\r\n", "\n"));
       }

@@ -38,15 +38,9 @@ record TableRow(String key, String path, Picture picture, Values columns, boolea
             ? paths.toStored(Locations.text(elsewhere.location()))
             : own;
     String key = layout.id() == null ? path : id(cells.get(layout.id()));
-    if (cells.get(CsvEntries.EXTRA_CELLS) == FileEntry.UNREADABLE) {
+    if (cells.get(CsvEntries.MISFIT) instanceof CsvEntries.Misfit misfit) {
       // Its key may have come from the wrong cell.
-      return new TableRow(
-          own,
-          own,
-          new Picture.Absent(
-              "it has more cells than the header (put a cell with a delimiter in quotes)"),
-          Values.NONE,
-          true);
+      return new TableRow(own, own, new Picture.Absent(misfit.reason), Values.NONE, true);
     }
     if (key.isEmpty()) {
       return new TableRow(

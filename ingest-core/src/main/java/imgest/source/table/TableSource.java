@@ -9,6 +9,7 @@ import imgest.api.Shard;
 import imgest.row.Schema;
 import imgest.row.Version;
 import imgest.source.FileFilter;
+import imgest.source.Opener;
 import imgest.source.PathMap;
 import imgest.source.Source;
 import imgest.source.Storage;
@@ -218,9 +219,9 @@ public final class TableSource implements Source {
 
     private String repeats(String key) {
       return layout.id() == null
-          ? "its picture %s is repeated from an earlier row, which is kept (to keep both, name an --id-column)"
+          ? "its picture %s is repeated from an earlier row, which has the key (to keep both, name an --id-column)"
               .formatted(describe(key))
-          : "its %s %s is repeated from an earlier row, which is kept (give each row its own)"
+          : "its %s %s is repeated from an earlier row, which has the key (give each row its own)"
               .formatted(layout.id(), describe(key));
     }
 
@@ -284,7 +285,7 @@ public final class TableSource implements Source {
   }
 
   @Override
-  public byte[] read(String path, long maxBytes) {
+  public Opener opener(String path) {
     throw new IllegalStateException("Each row brings its own way to its content");
   }
 

@@ -80,7 +80,7 @@ final class TableSurvey {
       entries.columns().forEach(name -> addName(file, name, names));
       for (FileEntry entry : entries) {
 
-        if (!entry.values().containsKey(CsvEntries.EXTRA_CELLS)) {
+        if (!entry.values().containsKey(CsvEntries.MISFIT)) {
           entry
               .values()
               .forEach(
@@ -97,7 +97,7 @@ final class TableSurvey {
       for (FileEntry entry : entries) {
 
         names.addAll(entry.values().keySet());
-        entry.values().forEach((name, value) -> column(name).examine(value));
+        entry.values().forEach((name, value) -> column(name).examine(value, entry));
       }
     }
   }
@@ -170,6 +170,14 @@ final class TableSurvey {
         nested.add(column.name);
       } else if (stored.isPresent()) {
         carried.add(column.into(stored.get()));
+        column
+            .strayCell()
+            .filter(cell -> store.schema().column(column.name).isEmpty())
+            .ifPresent(
+                cell ->
+                    listener.warning(
+                        "The column %s is stored as text, since %s is no number. Filters will compare it as text, where '1000' is below '200'. To have numbers, mend such cells and fill a new store."
+                            .formatted(column.name, cell)));
       } else if (type.isPresent()) {
         noRoom.add(column.name);
       }

@@ -51,7 +51,8 @@ final class ColumnTypes {
               case LONG -> "(big|large)int.*";
               case INT -> "(big|large)?int.*";
               case DATETIME -> "datetime.*";
-              case STRING, DOUBLE, DECIMAL, BOOLEAN, DATE -> TEXT.pattern();
+              case DOUBLE -> "double";
+              case STRING, DECIMAL, BOOLEAN, DATE -> TEXT.pattern();
             });
   }
 

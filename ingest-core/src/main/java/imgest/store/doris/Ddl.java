@@ -67,6 +67,16 @@ public final class Ddl {
       lines.add(
           "INDEX `idx_%s` (%s) USING INVERTED".formatted(i + 1, Sql.name(indexed.get(i).name())));
     }
+    // Baidu's service has no score(), nor two inverted indexes on one column.
+    List<Column> texts = dialect == Dialect.BAIDU ? List.of() : added.texts();
+    for (int i = 0; i < texts.size(); i++) {
+      lines.add(
+          "INDEX `idx_words_%s` (%s) USING INVERTED PROPERTIES(%s)"
+              .formatted(
+                  i + 1,
+                  Sql.name(texts.get(i).name()),
+                  properties("parser", "unicode", "support_phrase", true)));
+    }
     List<String> clauses = new ArrayList<>();
     clauses.add(
         "CREATE TABLE IF NOT EXISTS " + sqlName + " (\n  " + String.join(",\n  ", lines) + "\n)");
@@ -82,6 +92,7 @@ public final class Ddl {
   /** Releases from before Apache's ANN index, as Baidu's may be, cannot index a DOUBLE. */
   private static boolean isIndexed(Column column, Dialect dialect) {
     return !column.equals(Column.ITEM_VERSION)
+        && !column.equals(Column.PAGE_TEXT)
         && !(dialect == Dialect.BAIDU && column.type() == Column.Type.DOUBLE);
   }
 

@@ -13,6 +13,7 @@ import imgest.row.Schema;
 import imgest.row.Vectors;
 import imgest.store.RowChecks;
 import imgest.store.RowReader.Detail;
+import imgest.store.RowReader.Match;
 import imgest.store.WritableStore;
 import java.time.Duration;
 import java.util.Collection;
@@ -191,6 +192,21 @@ final class DorisStore implements WritableStore {
             ? TopK.exact(table, query.vector(), query.k(), query.filter())
             : TopK.plain(table, query.vector(), query.k(), query.filter());
     return Optional.of(statement.printable());
+  }
+
+  @Override
+  public List<Column> wordColumns() {
+    return WordSearch.columns(table);
+  }
+
+  @Override
+  public List<Match> searchWords(WordQuery query) {
+    return new WordSearch(table, query).run(port);
+  }
+
+  @Override
+  public Optional<String> wordsSql(WordQuery query) {
+    return Optional.of(new WordSearch(table, query).printable());
   }
 
   @Override

@@ -10,7 +10,6 @@ import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
 import imgest.row.Column;
 import imgest.row.Schema;
-import imgest.row.Version;
 import imgest.store.RowReader;
 import imgest.store.StoreRecord;
 import imgest.store.doris.TableDescription.AnnIndex;
@@ -259,7 +258,7 @@ record Table(
   Selection selection(RowReader.Detail detail) {
     Map<Column, String> columns = readable();
     if (detail == RowReader.Detail.VERSION) {
-      columns.keySet().retainAll(Version.COLUMNS.columns());
+      columns.keySet().retainAll(RowReader.LISTED.columns());
     }
     return new Selection(
         key.name(), columns, detail == RowReader.Detail.VECTOR ? vector.name() : null);

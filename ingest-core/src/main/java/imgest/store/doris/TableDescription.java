@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table as Doris describes it, whoever made it.
  *
- * @param invertedColumns the columns that have an inverted index. A catalog's copy lacks them.
+ * @param invertedColumns the columns that have an inverted index of whole values. A catalog's copy
+ *     lacks them.
+ * @param wordColumns the same for an inverted index of words
  */
 public record TableDescription(
     String name,
@@ -28,13 +30,17 @@ public record TableDescription(
     KeyModel keyModel,
     List<TableColumn> columns,
     List<AnnIndex> annIndexes,
-    @JsonIgnore @Nullable Set<String> invertedColumns) {
+    @JsonIgnore @Nullable Set<String> invertedColumns,
+    @JsonIgnore @Nullable Set<String> wordColumns) {
 
   private static final Pattern KEY_CLAUSE =
       Pattern.compile("(?m)^(UNIQUE|DUPLICATE|AGGREGATE) KEY ?\\(");
   private static final Pattern MERGE_ON_WRITE =
       Pattern.compile("\"enable_unique_key_merge_on_write\" ?= ?\"true\"");
   private static final Pattern PROPERTY = Pattern.compile("\"([^\"]*)\" ?= ?\"([^\"]*)\"");
+
+  private static final Pattern SPLITS_WORDS =
+      Pattern.compile("\"(parser|analyzer|built_in_analyzer)\" ?= ?\"(?!none\")");
 
   /** What loading a key again does. */
   public enum KeyModel {
@@ -99,9 +105,15 @@ public record TableDescription(
     if (ddl == null) {
       return Optional.of(
           new TableDescription(
-              table, listed.get(0).comment(), KeyModel.OTHER, columns, List.of(), Set.of()));
+              table,
+              listed.get(0).comment(),
+              KeyModel.OTHER,
+              columns,
+              List.of(),
+              Set.of(),
+              Set.of()));
     }
-    record Index(Optional<AnnIndex> ann, boolean inverted, String column) {}
+    record Index(Optional<AnnIndex> ann, boolean inverted, boolean ofWords, String column) {}
     List<Index> indexes =
         sql.query(
             action,
@@ -111,6 +123,9 @@ public record TableDescription(
                 new Index(
                     annIndex(row),
                     "INVERTED".equalsIgnoreCase(row.getString("Index_type")),
+                    SPLITS_WORDS
+                        .matcher(requireNonNullElse(row.getString("Properties"), ""))
+                        .find(),
                     row.getString("Column_name")));
     return Optional.of(
         new TableDescription(
@@ -120,7 +135,11 @@ public record TableDescription(
             columns,
             indexes.stream().flatMap(index -> index.ann().stream()).toList(),
             indexes.stream()
-                .filter(Index::inverted)
+                .filter(index -> index.inverted() && !index.ofWords())
+                .map(Index::column)
+                .collect(Collectors.toSet()),
+            indexes.stream()
+                .filter(index -> index.inverted() && index.ofWords())
                 .map(Index::column)
                 .collect(Collectors.toSet())));
   }
@@ -181,6 +200,10 @@ public record TableDescription(
   boolean isInverted(TableColumn column) {
     return invertedColumns != null
         && invertedColumns.stream().anyMatch(column.name()::equalsIgnoreCase);
+  }
+
+  boolean hasWordIndex(String column) {
+    return wordColumns != null && wordColumns.stream().anyMatch(column::equalsIgnoreCase);
   }
 
   /** Doris ignores the case of column names. */

@@ -3,6 +3,7 @@ package imgest.store.doris;
 import imgest.api.DorisOptions;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.media.Media;
 import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Values;
@@ -51,7 +52,11 @@ final class TableWriter {
   }
 
   void replace(String item, List<Row> itemRows) {
-    add(new Change(item, itemRows, itemRows.isEmpty() || Keys.isPart(itemRows.get(0).key())));
+    add(
+        new Change(
+            item,
+            itemRows,
+            itemRows.isEmpty() || Keys.isPart(itemRows.get(0).key()) || Media.mayHaveParts(item)));
   }
 
   void delete(String key) {
@@ -96,9 +101,17 @@ final class TableWriter {
     float[] filler = Vectors.padded(new float[] {zeros ? 0 : 1}, width);
     Values columns = Values.filler(table.schema());
     List<Row> tombstones = new ArrayList<>();
+    // A TIFF has its own key while it is a picture, and part keys once it is a document.
+    Set<String> werePictures =
+        Set.copyOf(
+            keys.existing(
+                batch.stream()
+                    .filter(change -> change.mayHaveParts && !change.keys().contains(change.item))
+                    .map(Change::item)
+                    .toList()));
     for (Change change : batch) {
       Set<String> old = new TreeSet<>(change.mayHaveParts ? keys.partKeys(change.item) : List.of());
-      if (change.rows.isEmpty()) {
+      if (change.rows.isEmpty() || werePictures.contains(change.item)) {
         old.add(change.item);
       }
       change.keys().forEach(old::remove);

@@ -13,10 +13,10 @@ import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Values;
 import imgest.row.Vectors;
-import imgest.row.Version;
 import imgest.store.RowChecks;
 import imgest.store.RowReader;
 import imgest.store.RowReader.Detail;
+import imgest.store.RowReader.Match;
 import imgest.store.WritableStore;
 import java.io.IOException;
 import java.time.Duration;
@@ -120,7 +120,7 @@ final class LuceneStore implements WritableStore {
       find(rows.stream().map(Row::key).toList(), Detail.COLUMNS)
           .forEach(row -> old.put(row.key(), row.columns().within(kept)));
     }
-    Schema written = schema().without(kept);
+    Schema written = schema().without(kept).with(Schema.OF_PARTS);
     List<Row> merged =
         rows.stream()
             .map(
@@ -240,7 +240,7 @@ final class LuceneStore implements WritableStore {
           }
           LeafReader segment = segments.next().reader();
           documents = new BitSetIterator(new SegmentFilter(segment).passing(filter), 0);
-          rows = RowDocument.reader(segment, Version.COLUMNS.columns());
+          rows = RowDocument.reader(segment, LISTED.columns());
         }
         return requireNonNull(rows).apply(documents.docID());
       }
@@ -302,6 +302,28 @@ final class LuceneStore implements WritableStore {
               new NearestRows(vector, query.k(), beam, -2).in(reader, query.filter())) {
             integrity.verifyHit(reader, found, vector);
             matches.add(new Match(RowDocument.withoutVector(reader, found.doc), found.score));
+          }
+          return matches;
+        });
+  }
+
+  @Override
+  public List<Column> wordColumns() {
+    return read(searcher -> WordIndex.isIn(searcher.getIndexReader()))
+        ? schema().texts()
+        : List.of();
+  }
+
+  @Override
+  public List<Match> searchWords(WordQuery query) {
+    return read(
+        searcher -> {
+          List<Match> matches = new ArrayList<>();
+          integrity.verifyListing(searcher.getIndexReader());
+          for (ScoreDoc found : WordIndex.search(searcher, query)) {
+            matches.add(
+                new Match(
+                    RowDocument.withoutVector(searcher.getIndexReader(), found.doc), found.score));
           }
           return matches;
         });

@@ -96,6 +96,10 @@ final class RowDocument {
     if (metadata.capturedAt() != null) {
       document.add(new LongPoint(CAPTURED, seconds(metadata.capturedAt())));
     }
+    String text = row.columns().text(row.columns().schema().texts());
+    if (!text.isEmpty()) {
+      document.add(WordIndex.field(text));
+    }
     float[] vector = Arrays.copyOf(row.vector(), indexedWidth);
     document.add(new KnnFloatVectorField(VECTOR, vector, VectorSimilarityFunction.DOT_PRODUCT));
     document.add(new NumericDocValuesField(CHECKSUM, checksum(columnBytes, vector)));

@@ -1,6 +1,7 @@
 package imgest.store.lucene;
 
 import imgest.api.Listener;
+import imgest.media.Media;
 import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Schema;
@@ -126,7 +127,7 @@ final class SegmentWriter implements Closeable {
 
   /** Replaces all of an item's rows. They go into one segment, so that damage takes all or none. */
   void replace(String item, List<Row> rows) throws IOException {
-    if (rows.size() == 1 && rows.get(0).key().equals(item)) {
+    if (rows.size() == 1 && rows.get(0).key().equals(item) && !Media.mayHaveParts(item)) {
       put(rows.get(0));
       return;
     }

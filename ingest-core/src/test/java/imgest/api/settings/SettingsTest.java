@@ -30,6 +30,7 @@ class SettingsTest {
       case "path-map" -> "/no/a=/x\n/no/day=1=/y";
       case "load-header" -> "token: hunter2";
       case "shard" -> "1/3";
+      case "frame-every" -> "0.5";
       case "media" -> "all";
       case "encoding" -> "GBK";
       case "url-connections", "url-retries" -> "7";

@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses expressions and types by recursive descent, loosest operator first. */
@@ -53,7 +54,8 @@ final class ExpressionParser {
 
   private Expression predicate() {
     Expression left = arithmetic();
-    String comparison = tokens.accept("LIKE") ? "LIKE" : acceptAny(COMPARISONS);
+    String comparison =
+        acceptAny(Stream.concat(Stream.of("LIKE", "MATCH_ANY"), COMPARISONS.stream()).toList());
     if (comparison != null) {
       return new Binary(comparison, left, arithmetic());
     }

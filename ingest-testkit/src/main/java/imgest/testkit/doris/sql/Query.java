@@ -36,6 +36,7 @@ final class Query {
   private final Select select;
   private final ServerKind kind;
   private @Nullable Schema schema;
+  private @Nullable WordMatches words;
   private final Set<Row> tombstones = new HashSet<>();
 
   private record Sortable(Row row, Row keys) {}
@@ -118,6 +119,7 @@ final class Query {
       tombstones.addAll(deleted);
       rows.addAll(0, deleted);
     }
+    words = kind == ServerKind.BAIDU ? null : new WordMatches(select, schema, rows);
     return new Result(schema.columns(), rows, 0);
   }
 
@@ -132,6 +134,12 @@ final class Query {
       return Optional.of(
           new Term(
               ColumnType.of(ColumnType.Base.TINYINT), row -> tombstones.contains(row) ? 1 : 0));
+    }
+    if (words != null && WordMatches.isMatch(expression)) {
+      return Optional.of(words.match((Expression.Binary) expression));
+    }
+    if (words != null && WordMatches.isScore(expression)) {
+      return Optional.of(words.score());
     }
     if (isDistanceColumn(expression, kind)) {
       return select.orderBy().stream()

@@ -13,6 +13,10 @@ public record Index(
     INVERTED
   }
 
+  public boolean splitsWords() {
+    return type == Type.INVERTED && !properties.getOrDefault("parser", "none").equals("none");
+  }
+
   /** Returns an ANN index's dimension, in either dialect. */
   public int dimension() {
     return Integer.parseInt(either("dim", "dimension"));

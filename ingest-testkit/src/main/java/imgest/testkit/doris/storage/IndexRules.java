@@ -15,6 +15,7 @@ final class IndexRules {
 
   static void check(Schema schema, ServerKind kind) {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> kinds = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Index index : schema.indexes()) {
       if (index.name().length() > MAX_NAME_LENGTH) {
         throw DorisException.of("index name too long, the index name length at most is 64.");
@@ -27,6 +28,12 @@ final class IndexRules {
         throw DorisException.of(
             "Column does not exist in table. invalid column: " + index.column());
       }
+      // Since 3.1, a text may have one inverted index of words beside one of whole values.
+      String kindOfIndex =
+          index.column() + " " + index.type() + (kind != ServerKind.BAIDU && index.splitsWords());
+      require(
+          kinds.add(kindOfIndex),
+          "column: " + index.column() + " cannot have multiple inverted indexes.");
       if (index.type() == Index.Type.ANN) {
         if (kind == ServerKind.BAIDU) {
           checkBaiduProperties(index.properties());
