@@ -23,6 +23,10 @@ ENV XDG_STATE_HOME=/data/state
 ENV XDG_CONFIG_HOME=/data/config
 ENV IMGEST_HOST=0.0.0.0
 ENV IMGEST_PORT=8080
+# LibreOffice converts office files, and the font draws the Chinese of PDFs that embed none.
+RUN apt-get update -q \
+    && apt-get install -qy --no-install-recommends libreoffice-writer libreoffice-impress fonts-wqy-zenhei \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --no-create-home imgest \
     && install -d -o imgest -g imgest /cache /data /image_data /output_image \
     && ln -s /opt/imgest/bin/imgest /usr/local/bin/imgest

@@ -99,8 +99,9 @@ class ArchitectureTest {
     "org.apache.lucene.., imgest.store.lucene..",
     "java.sql.., imgest.[store.doris|source.table]..",
     "software.amazon.., imgest.source.s3",
-    "org.bytedeco.., imgest.[media.picture|model.engine.onednn]",
+    "org.bytedeco.., imgest.[media.picture|media.video|model.engine.onednn]",
     "com.sun.jna.., imgest.model.engine.[onednn|avx2]",
+    "org.apache.pdfbox.., imgest.media.document",
     "org.apache.parquet.., imgest.export"
   })
   void eachLibraryStaysInItsPackage(String library, String owner) {

@@ -25,6 +25,8 @@ paths:
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/min_score"
         - $ref: "#/components/parameters/exact"
+        - $ref: "#/components/parameters/all_parts"
+        - $ref: "#/components/parameters/words"
         - $ref: "#/components/parameters/where"
       responses:
         "200": {$ref: "#/components/responses/Hits"}
@@ -39,6 +41,8 @@ paths:
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/min_score"
         - $ref: "#/components/parameters/exact"
+        - $ref: "#/components/parameters/all_parts"
+        - $ref: "#/components/parameters/words"
         - $ref: "#/components/parameters/where"
       requestBody:
         required: true
@@ -57,6 +61,8 @@ paths:
                 until: {type: string}
                 min_score: {type: number, minimum: -1, maximum: 1}
                 exact: {type: boolean}
+                all_parts: {type: boolean}
+                words: {type: boolean}
                 where: {type: string}
           application/octet-stream: {schema: {$ref: "#/components/schemas/File"}}
           multipart/form-data: {schema: {$ref: "#/components/schemas/Form"}}
@@ -295,6 +301,8 @@ components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: Needed if the server was given one.}
   parameters:
+    all_parts: {name: all_parts, in: query, description: "Every frame and page, and not only each file's best.", schema: {type: boolean}}
+    words: {name: words, in: query, description: "Search the rows' text for the words of text, by BM25.", schema: {type: boolean}}
     k: {name: k, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 10}}
     folder: {name: folder, in: query, description: Only rows under it., schema: {type: string}}
     since: {name: since, in: query, description: Only pictures taken from this date on., schema: {type: string}}
@@ -349,7 +357,7 @@ components:
       required: [path]
       properties:
         path: {type: string}
-        score: {type: number, description: The cosine of a hit.}
+        score: {type: number, description: "The cosine of a hit, or its BM25 in a search by words."}
         embedding: {$ref: "#/components/schemas/Vector"}
         embedding_start: {$ref: "#/components/schemas/Vector"}
         file_size: {type: [integer, "null"]}
@@ -362,6 +370,12 @@ components:
         embedding_model: {type: [string, "null"]}
         key: {type: string, description: "The row's own key, if that is not its path."}
         id: {type: string, description: "Its id, if it came from a table that has them."}
+        time: {type: number, description: The seconds into its video of a frame.}
+        duration: {type: number, description: The seconds of that video.}
+        page: {type: integer, description: "The number of a page, from 1."}
+        pages: {type: integer, description: How many pages that document has.}
+        match: {enum: [picture, words], description: "What a hit has matched by, in a store that has text."}
+        snippet: {type: string, description: Some text around the words that have matched.}
         columns: {type: object, description: "Its values in other columns, if it has any."}
     Run:
       type: object
@@ -383,6 +397,7 @@ components:
         reused: {type: integer}
         rows: {type: integer, description: "Rows written. Older records lack it."}
         updated: {type: integer}
+        pages_without_text: {type: integer}
         unchanged: {type: integer}
         skipped: {type: integer}
         failed: {type: integer}

@@ -58,15 +58,15 @@ export function fileName(path) {
   return path.split(path.includes("/") ? "/" : "\\").pop();
 }
 
-export function tile({ path, score, id }) {
-  const frame = picture(id ?? path, 400);
+export function tile({ path, score, id, key }) {
+  const frame = picture(key ?? path, 400);
   nearby.observe(frame);
   return element(
     "li",
     {},
     element(
       "button",
-      { type: "button", className: "tile", title: path, onclick: () => showDetail(id ?? path, score) },
+      { type: "button", className: "tile", title: path, onclick: () => showDetail(key ?? path, score) },
       frame,
       element(
         "span",

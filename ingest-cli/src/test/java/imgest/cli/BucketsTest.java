@@ -2,8 +2,11 @@ package imgest.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import imgest.testkit.doris.sql.Result;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -219,5 +222,19 @@ class BucketsTest extends DorisTestBase {
     fromBucket().exits(1).says("SignatureDoesNotMatch");
     environment.putAll(Map.of("AWS_SECRET_ACCESS_KEY", "", "AWS_PROFILE", "no-such-profile"));
     fromBucket().exits(2).says("Set AWS_ACCESS_KEY_ID");
+  }
+
+  @Test
+  void aVideoAndADocumentGiveTheRowsThatTheyDoInAFolder() throws Exception {
+    copy(PROJECT.resolve("examples/media"), images.resolve("media"));
+    upload();
+    fromBucket("--media", "all").exits(0).counts("scanned=14 embedded=14");
+    Path local = home.resolve("local");
+    ingest("--media", "all", "--store", local).exits(0);
+
+    assertThat(rows("--where", "item_seconds > 0").get("s3://" + bucket + "/in/media/shapes.mp4/#t=4.0"))
+        .containsExactly(
+            rows("--store", local).get(images + "/media/shapes.mp4/#t=4.0"), within(1e-5f));
+    fromBucket("--media", "all").exits(0).counts("scanned=14 unchanged=14");
   }
 }

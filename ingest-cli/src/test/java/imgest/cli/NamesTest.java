@@ -82,7 +82,7 @@ class NamesTest extends CliTestBase {
 
     assertThat(first.get("skipped_by_kind").toString())
         .isEqualTo(
-            "{\"video\":1,\"sidecar\":1,\"raw\":1,\"hidden\":2,\"filtered\":0,\"other\":2,\"archive\":0}");
+            "{\"video\":1,\"sidecar\":1,\"raw\":1,\"hidden\":2,\"filtered\":0,\"other\":2,\"archive\":0,\"document\":0,\"office\":0}");
     run("--all-files", "--hidden").exits(0);
     assertThat(rows())
         .hasSize(15)

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import imgest.Imgest;
 import imgest.api.Hit;
+import imgest.testkit.doris.sql.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +47,8 @@ class ReleaseStoreTest extends ReleaseDataTestBase {
         .singleElement()
         .satisfies(group -> assertThat(group.get("paths")).hasSize(12));
     imgest("doctor").exits(0);
-    run("--dry-run").exits(0).counts(UNCHANGED);
+    // The broken file is planned, since this decoder has not tried it.
+    run("--dry-run").exits(0).counts("scanned=13 unchanged=12");
     try (Served server = new Served(this).ready()) {
       JsonNode hits = server.get("/api/search", "path", local("house.png"), "k", 100).json();
       assertThat(hits.findValuesAsText("path")).contains(local("red-circle.png"));

@@ -227,4 +227,18 @@ class TablesTest extends CliTestBase {
         .exits(0);
     assertThat(columns("--store", home.resolve("back"))).containsEntry("7", expected);
   }
+
+  @Test
+  void aStrayCellIsWarnedOfAndACutFilePrunesNothing() throws IOException {
+    catalogue(CATALOGUE.replace("120", "TBD"))
+        .exits(0)
+        .says("price is stored as text", "\"TBD\" in line 3");
+    Map<String, String> before = columns();
+
+    catalogue(CATALOGUE.substring(0, CATALOGUE.indexOf("20,2024-05-18")), "--prune")
+        .exits(1)
+        .says("cut short");
+
+    assertThat(columns()).isEqualTo(before);
+  }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.testkit.doris.ServerKind;
+import imgest.testkit.doris.sql.Result;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -274,5 +275,20 @@ class WorkflowTest extends DorisTestBase {
         assertThat(rows.getString("images")).startsWith(volume.toString());
       }
     }
+  }
+
+  @Test
+  void videosAndDocumentsAreListedIngestedAndExported() throws IOException {
+    copy(PROJECT.resolve("examples/media"), images.resolve("media"));
+    Path file = home.resolve("rows.jsonl");
+
+    local("--set", "media=all", "--set", "frame_every=4", "--set", "export_path=" + file)
+        .exits(0)
+        .counts("scanned=14 embedded=14");
+
+    assertThat(Files.readAllLines(file))
+        .hasSize(EXAMPLES + 6)
+        .anyMatch(
+            line -> line.contains("report.pdf/#page=2") && line.contains("Circles sold best"));
   }
 }

@@ -78,7 +78,7 @@ public final class LocalFiles {
    *
    * @throws ImgestException whose message is the bare reason
    */
-  private static byte[] read(Path file, long maxBytes, FileCalls calls) {
+  static byte[] read(Path file, long maxBytes, FileCalls calls) {
     try {
       return calls.call(file, progress -> content(file, maxBytes, progress));
     } catch (IOException e) {

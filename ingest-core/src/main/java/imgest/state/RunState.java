@@ -226,11 +226,14 @@ public final class RunState implements AutoCloseable {
 
   public boolean remember(KnownFailure failure) {
     Note note = Note.failed(failure.version(), failure.reason(), failure.decoder());
-    boolean isNew = !failures.get(failure.path()).equals(Optional.of(note));
-    if (isNew) {
+    Optional<Note> old = failures.get(failure.path());
+    if (!old.equals(Optional.of(note))) {
       failures.put(Map.of(failure.path(), note));
     }
-    return isNew;
+    // A file that a new decoder fails in the same way is no news.
+    return old.filter(
+            known -> known.version().equals(note.version()) && known.reason().equals(note.reason()))
+        .isEmpty();
   }
 
   public List<KnownFailure> failures() {

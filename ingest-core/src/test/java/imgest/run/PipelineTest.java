@@ -23,6 +23,7 @@ import imgest.row.Schema;
 import imgest.row.Values;
 import imgest.row.Vectors;
 import imgest.row.Version;
+import imgest.source.Opener;
 import imgest.source.Source;
 import imgest.source.Storage;
 import imgest.state.RunState;
@@ -259,7 +260,11 @@ public class PipelineTest {
     }
 
     @Override
-    public byte[] read(String path, long maxBytes) {
+    public Opener opener(String path) {
+      return (maxBytes, validator) -> Optional.of(new Opener.Opened(read(path), ""));
+    }
+
+    byte[] read(String path) {
       if (path.equals(vanished)) {
         throw new ImgestException(ErrorCode.SOURCE_UNAVAILABLE, "no such file");
       }

@@ -1,5 +1,7 @@
 package imgest.cli;
 
+import imgest.testkit.doris.sql.Result;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -338,5 +340,23 @@ class SparkIngestIT extends PlatformTestBase {
     spark(root, "--skip-existing").exits(0).counts("scanned=12 embedded=5 unchanged=7");
     imgest("move", root, images).exits(0);
     assertEqualsACleanRun();
+  }
+
+  @Test
+  void videosAndDocumentsGiveTheRowsOfARun() throws Exception {
+    start(ServerKind.APACHE);
+    environment.put("IMGEST_STORE", store);
+    Path media = home.resolve("media");
+    copy(PROJECT.resolve("examples/media"), media);
+    Files.copy(PROJECT.resolve("fixtures/media/jbig2.pdf"), media.resolve("scan.pdf"));
+    Object[] all = {media, "--media", "all", "--model", TEXT_MODEL, "--prune"};
+
+    spark(all).exits(0).counts("scanned=3 embedded=3");
+    ingestFrom(media, "--media", "all").exits(0).counts("scanned=3 unchanged=3");
+    assertThat(imgest("search", "--words", "autumn").exits(0).out()).contains("report.pdf/#page=3");
+
+    Files.delete(media.resolve("report.pdf"));
+    spark(all).exits(0).counts("scanned=2 unchanged=2 deleted=1");
+    assertThat(rows()).hasSize(4);
   }
 }

@@ -1,5 +1,7 @@
 package imgest.media.picture;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import imgest.media.Framing;
 import java.io.EOFException;
 import java.io.IOException;
@@ -53,7 +55,8 @@ final class Jpeg2000Codec implements Codec {
 
   @Override
   public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
-    if (!Bytes.has(file, file.length - 2, "\377\331") && Bytes.has(file, 0, START)) {
+    // Boxes may follow the code stream. FFmpeg would fill in a missing end without a word.
+    if (!new String(file, ISO_8859_1).substring(codeStream(file)).contains("\377\331")) {
       throw new EOFException();
     }
     Ffmpeg.Coded coded = reducedBy(header.shrinkFor(framing) / 2);

@@ -75,10 +75,12 @@ final class VideoParts extends Lookahead<Part> {
       frame = frames.near(0, 0);
     } else {
       // A video that outlasts its stated duration is taken to be half way through.
-      double left = frames.time() <= duration ? duration - frames.time() : frames.time();
-      double interval =
-          Math.max(decoding.get(Setting.FRAME_EVERY), left / (MAX_FRAMES - looked + 1));
-      frame = frames.near(frames.time() + interval, interval / 2);
+      double step = (frames.time() <= duration ? duration : 2 * frames.time()) / (MAX_FRAMES - 1);
+      double interval = decoding.get(Setting.FRAME_EVERY);
+      frame =
+          frames.near(
+              Math.max(frames.time() + interval, Math.min(looked * step, frames.time() + 2 * step)),
+              Math.max(interval, step) / 2);
     }
     looked += frame == null ? 0 : 1;
     return frame;

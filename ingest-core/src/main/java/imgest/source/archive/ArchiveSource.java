@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 
 /** A source whose archives stand for the pictures in them. */
@@ -52,15 +53,26 @@ public final class ArchiveSource extends ForwardingSource {
     Source plain =
         new ArchiveSource(files, options, new SidecarColumns(Schema.NONE, List.of()), storage);
     List<Archive> some = new ArrayList<>();
+    AtomicBoolean any = new AtomicBoolean();
     files.scan(
         file ->
             plain
                 .asArchive(file)
-                .filter(archive -> some.size() < SURVEYED_ARCHIVES && !unchanged.test(archive))
-                .ifPresent(some::add));
+                .ifPresent(
+                    archive -> {
+                      any.set(true);
+                      if (some.size() < SURVEYED_ARCHIVES && !unchanged.test(archive)) {
+                        some.add(archive);
+                      }
+                    }));
     SidecarColumns.Survey survey = new SidecarColumns.Survey(known);
     some.forEach(archive -> examine(archive, survey));
-    return survey.within(store);
+    if (any.get()) {
+      return survey.within(store);
+    }
+    // Without an archive, the store gains no column for sidecars, and misses none.
+    Schema had = survey.within(new StoredColumns(store.schema(), store.key(), false)).schema();
+    return new SidecarColumns(had, had.columns());
   }
 
   private static void examine(Archive archive, SidecarColumns.Survey survey) {

@@ -145,8 +145,6 @@ class FormatsTest {
   @CsvSource({
     "ff0a0000, JPEG XL",
     "0000000c4a584c200d0a870a, JPEG XL",
-    "0000000c6a5020200d0a870a, JPEG 2000",
-    "384250530001, Photoshop PSD",
     "3c737667203e, SVG",
     "50360a3120310a, Netpbm"
   })

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import imgest.media.CaptureTime;
 import imgest.media.Framing;
 import imgest.media.Framing.Filter;
 import imgest.media.Framing.Span;
@@ -191,6 +192,6 @@ class ImageDecoderTest {
     "'    :  :  ',"
   })
   void captureTimesAsPeopleWriteThem(String text, LocalDateTime expected) {
-    assertThat(Exif.time(text)).isEqualTo(expected);
+    assertThat(CaptureTime.parse(text)).isEqualTo(expected);
   }
 }

@@ -119,7 +119,8 @@ class MemoryTest {
     BufferedImage scene = scene(1001, 667);
     byte[] file =
         compression.equals("PNG") ? encode(scene, "png") : Samples.tiff(scene, compression, tile);
-    Codec codec = compression.equals("PNG") ? new PngCodec(file) : new TiffCodec(file);
+    Codec codec =
+        compression.equals("PNG") ? new PngCodec(file) : new TiffFile(file).firstPicture();
     Framing framing = TestImages.framing(48, 32);
     Picture picture = codec.decode(framing, new MemoryBudget(MEGABYTE).share());
     assertThat(picture.scale()).isGreaterThan(2);
