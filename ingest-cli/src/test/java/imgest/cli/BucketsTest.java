@@ -232,7 +232,9 @@ class BucketsTest extends DorisTestBase {
     Path local = home.resolve("local");
     ingest("--media", "all", "--store", local).exits(0);
 
-    assertThat(rows("--where", "item_seconds > 0").get("s3://" + bucket + "/in/media/shapes.mp4/#t=4.0"))
+    assertThat(
+            rows("--where", "item_seconds > 0")
+                .get("s3://" + bucket + "/in/media/shapes.mp4/#t=4.0"))
         .containsExactly(
             rows("--store", local).get(images + "/media/shapes.mp4/#t=4.0"), within(1e-5f));
     fromBucket("--media", "all").exits(0).counts("scanned=14 unchanged=14");

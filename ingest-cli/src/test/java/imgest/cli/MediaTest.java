@@ -221,7 +221,7 @@ class MediaTest extends EveryStoreTestBase {
       for (Object path : List.of(report + "/#page=3", report, video)) {
         assertThat(served.get("/api/thumbnail", "path", path).status()).isEqualTo(200);
       }
-      served.get("/api/thumbnail", "path", report + "/#page=4").refuses(404, "error");
+      served.get("/api/thumbnail", "path", report + "/#page=4").refuses(404, "no_such_row");
       if (keepsText()) {
         assertThat(
                 served
