@@ -1,15 +1,19 @@
 package imgest;
 
 import imgest.api.Agreement;
+import imgest.api.Answer;
 import imgest.api.Check;
 import imgest.api.Cursor;
 import imgest.api.DuplicateGroup;
+import imgest.api.DuplicateOptions;
 import imgest.api.ExportReport;
 import imgest.api.Hit;
 import imgest.api.ImgestException;
 import imgest.api.Internal;
+import imgest.api.Label;
 import imgest.api.Location;
 import imgest.api.ModelInfo;
+import imgest.api.Query;
 import imgest.api.RunOptions;
 import imgest.api.RunReport;
 import imgest.api.SearchOptions;
@@ -20,6 +24,7 @@ import imgest.api.SuppliedItem;
 import imgest.api.TransferOptions;
 import imgest.api.TransferReport;
 import imgest.api.settings.Wording;
+import imgest.dataset.Classifier;
 import imgest.dataset.Comparison;
 import imgest.dataset.Doctor;
 import imgest.dataset.OpenStore;
@@ -27,9 +32,11 @@ import imgest.dataset.Queries;
 import imgest.dataset.RowEdits;
 import imgest.dataset.Searches;
 import imgest.dataset.StoredRows;
+import imgest.dataset.duplicates.DuplicateFinder;
 import imgest.embed.Cores;
 import imgest.export.Export;
 import imgest.export.ExportTarget;
+import imgest.io.Parallel;
 import imgest.row.KeyRange;
 import imgest.row.Row;
 import imgest.run.Ingester;
@@ -41,7 +48,6 @@ import imgest.state.RunLog;
 import imgest.store.Checklist;
 import imgest.store.RowReader;
 import imgest.store.StoreLocation;
-import imgest.store.lucene.Duplicates;
 import imgest.transfer.TransferTarget;
 import imgest.worker.Worker;
 import java.nio.file.Path;
@@ -62,7 +68,10 @@ public final class Imgest implements AutoCloseable {
   public static final int MAX_HITS = Searches.MAX_HITS;
 
   /** A cosine that tells most resized or recompressed copies from other pictures. */
-  public static final double NEAR_COPY = 0.93;
+  public static final double NEAR_COPY = DuplicateFinder.NEAR;
+
+  /** So many queries are embedded before the first of them is answered. */
+  private static final int QUERIES_AT_ONCE = 256;
 
   private final Configuration settings;
   private final Wording wording;
@@ -121,17 +130,17 @@ public final class Imgest implements AutoCloseable {
 
   /** Returns the k images that best match the text, best first. */
   public List<Hit> search(String text, int k) {
-    return search(query(text), k);
+    return search(query(text), k, new SearchOptions().kind(Query.Kind.TEXT));
   }
 
   /** Returns the k images most like this one, best first. */
   public List<Hit> search(Path image, int k) {
-    return search(query(image), k);
+    return search(query(image), k, new SearchOptions().kind(Query.Kind.PICTURE));
   }
 
   /** Returns the k rows most like the stored row with this key. It or a copy of it comes first. */
   public List<Hit> searchLike(String key, int k) {
-    return search(vectorOf(key), k);
+    return search(vectorOf(key), k, new SearchOptions().kind(Query.Kind.PICTURE));
   }
 
   /** Returns the vector of the row with this key or path, for a search. It needs no model. */
@@ -146,9 +155,57 @@ public final class Imgest implements AutoCloseable {
 
   /** The same, among the rows that the options let through. {@link #query} gives the vector. */
   public List<Hit> search(float[] vector, int k, SearchOptions options) {
-    Supplier<List<Hit>> search = () -> searches().run(vector, k, options);
+    return search(vector, k, options, options.kind());
+  }
+
+  private List<Hit> search(
+      float[] vector, int k, SearchOptions options, Query.@Nullable Kind kind) {
+    Supplier<List<Hit>> search = () -> searches().run(vector, k, options, queries.strongFrom(kind));
     // A server does its own searching, so an ingest has no reason to wait for it.
     return wording.during(() -> location.searchesHere() ? cores.urgently(search) : search.get());
+  }
+
+  /**
+   * Answers many queries in order, and embeds them in batches. A picture that cannot be read fails
+   * alone.
+   */
+  public void searchAll(
+      List<Query> asked, int k, SearchOptions options, Consumer<Answer> receiver) {
+    for (List<Query> batch : Parallel.batches(asked, QUERIES_AT_ONCE)) {
+      Parallel.map(
+              cores.count(),
+              wording.during(() -> queries.embedAll(batch, storage)),
+              each ->
+                  new Answer(
+                      each.query(),
+                      each.failure() == null
+                          ? search(each.vector(), k, options, each.query().kind())
+                          : List.of(),
+                      each.failure()))
+          .forEach(receiver);
+    }
+  }
+
+  /**
+   * Gives each row that passes a condition its k best labels, from its stored vector, in the order
+   * of the keys.
+   *
+   * @param template of each label's prompt, such as <code>a photo of a {}.</code>
+   */
+  public void classify(
+      List<String> labels,
+      String template,
+      int k,
+      @Nullable String where,
+      Consumer<Label> receiver) {
+    List<String> distinct = labels.stream().distinct().toList();
+    List<Query> prompts = Classifier.prompts(distinct, template, k);
+    RowReader rows = storedRows().where(where);
+    List<float[]> vectors =
+        wording.during(() -> queries.embedAll(prompts, storage)).stream()
+            .map(Queries.Embedded::vector)
+            .toList();
+    new Classifier(distinct, vectors).run(rows, storedRows(), k, cores.count(), receiver);
   }
 
   /**
@@ -251,21 +308,19 @@ public final class Imgest implements AutoCloseable {
 
   /** Returns the groups of images with the same bytes, or joined by cosines of at least this. */
   public List<DuplicateGroup> duplicates(double minScore) {
-    return duplicates(minScore, null);
+    return duplicates(new DuplicateOptions().minScore(minScore));
   }
 
-  /** The same among the rows that pass a condition. */
-  public List<DuplicateGroup> duplicates(double minScore, @Nullable String where) {
-    return Duplicates.find(
-            storedRows().where(where), SearchOptions.requireCosine(minScore), settings.listener())
-        .stream()
-        .map(
-            group ->
-                new DuplicateGroup(
-                    group.identical(),
-                    group.score(),
-                    group.paths().stream().map(settings.pathMap()::toLocal).toList()))
-        .toList();
+  /**
+   * Returns the groups of copies, largest first. It reads their files to confirm them, and deletes
+   * none.
+   */
+  public List<DuplicateGroup> duplicates(DuplicateOptions options) {
+    return wording.during(
+        () ->
+            new DuplicateFinder(
+                    store.get(), settings.pathMap(), storage, cores.count(), settings.listener())
+                .find(options));
   }
 
   /** Deletes the rows of a file, or of all under a folder, and returns how many there were. */

@@ -12,6 +12,7 @@ import imgest.cli.command.Invocation;
 import imgest.cli.command.Parsing;
 import imgest.cli.console.Console;
 import imgest.cli.console.StopSignal;
+import imgest.cli.dataset.ClassifyCommand;
 import imgest.cli.dataset.CopyCommand;
 import imgest.cli.dataset.DuplicatesCommand;
 import imgest.cli.dataset.EmbedCommand;
@@ -72,6 +73,7 @@ final class Cli implements Supplier<Invocation> {
           ListCommand.class,
           StatusCommand.class,
           DuplicatesCommand.class,
+          ClassifyCommand.class,
           MoveCommand.class,
           RemoveCommand.class,
           ServeCommand.class,

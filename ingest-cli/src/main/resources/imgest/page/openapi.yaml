@@ -27,6 +27,7 @@ paths:
         - $ref: "#/components/parameters/exact"
         - $ref: "#/components/parameters/all_parts"
         - $ref: "#/components/parameters/words"
+        - $ref: "#/components/parameters/strong"
         - $ref: "#/components/parameters/where"
       responses:
         "200": {$ref: "#/components/responses/Hits"}
@@ -43,6 +44,7 @@ paths:
         - $ref: "#/components/parameters/exact"
         - $ref: "#/components/parameters/all_parts"
         - $ref: "#/components/parameters/words"
+        - $ref: "#/components/parameters/strong"
         - $ref: "#/components/parameters/where"
       requestBody:
         required: true
@@ -63,6 +65,12 @@ paths:
                 exact: {type: boolean}
                 all_parts: {type: boolean}
                 words: {type: boolean}
+                strong: {type: boolean}
+                queries:
+                  description: Texts to search for, in place of text. The answer then has results.
+                  type: array
+                  maxItems: 1000
+                  items: {type: string, maxLength: 10000}
                 where: {type: string}
           application/octet-stream: {schema: {$ref: "#/components/schemas/File"}}
           multipart/form-data: {schema: {$ref: "#/components/schemas/Form"}}
@@ -154,14 +162,21 @@ paths:
       operationId: listDuplicates
       summary: Lists groups of copies, largest first. The result is kept until a refresh.
       parameters:
-        - {name: min_score, in: query, schema: {type: number, minimum: -1, maximum: 1, default: 0.93}}
+        - name: min_score
+          in: query
+          description: Lists the groups that cosines of at least this join, of whatever kind.
+          schema: {type: number, minimum: -1, maximum: 1}
+        - {name: similar, in: query, description: Also lists pictures that only look alike., schema: {type: boolean}}
+        - $ref: "#/components/parameters/folder"
+        - {name: against, in: query, description: Only the groups with files both here and under folder., schema: {type: string}}
+        - {name: keep, in: query, schema: {enum: [largest, oldest, newest]}}
         - {name: refresh, in: query, schema: {type: boolean, default: false}}
         - $ref: "#/components/parameters/where"
         - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 20}}
       responses:
         "200":
-          description: A page of groups, each with its first 100 paths.
+          description: A page of groups.
           content:
             application/json:
               schema:
@@ -181,6 +196,22 @@ paths:
                         score: {type: number}
                         size: {type: integer}
                         paths: {type: array, items: {type: string}}
+                        kind: {enum: [identical, copy, similar]}
+                        confirmed: {type: boolean, description: False if some of its files could not be read.}
+                        keep: {type: string, description: The key of the file to keep.}
+                        spare: {type: array, items: {type: string}, description: The paths that can go if that one stays.}
+                        files:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key: {type: string}
+                              path: {type: string}
+                              file_size: {type: [integer, "null"]}
+                              file_mtime_ms: {type: [integer, "null"]}
+                              image_width: {type: [integer, "null"]}
+                              image_height: {type: [integer, "null"]}
+                              same_file_as: {type: [string, "null"]}
         "202":
           description: They are being looked for. Ask again, without refresh.
           content:
@@ -302,6 +333,7 @@ components:
     token: {type: http, scheme: bearer, description: Needed if the server was given one.}
   parameters:
     all_parts: {name: all_parts, in: query, description: "Every frame and page, and not only each file's best.", schema: {type: boolean}}
+    strong: {name: strong, in: query, description: Leave out the hits that are not strong., schema: {type: boolean}}
     words: {name: words, in: query, description: "Search the rows' text for the words of text, by BM25.", schema: {type: boolean}}
     k: {name: k, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 10}}
     folder: {name: folder, in: query, description: Only rows under it., schema: {type: string}}
@@ -326,8 +358,17 @@ components:
         application/json:
           schema:
             type: object
-            required: [hits]
+            anyOf: [{required: [hits]}, {required: [results]}]
             properties:
+              undated: {type: integer, description: The rows that since and until leave out for having no capture time.}
+              results:
+                type: array
+                items:
+                  type: object
+                  required: [query, hits]
+                  properties:
+                    query: {type: string}
+                    hits: {type: array, items: {$ref: "#/components/schemas/Row"}}
               hits: {type: array, items: {$ref: "#/components/schemas/Row", required: [score]}}
     Error:
       description: |
@@ -375,6 +416,7 @@ components:
         page: {type: integer, description: "The number of a page, from 1."}
         pages: {type: integer, description: How many pages that document has.}
         match: {enum: [picture, words], description: "What a hit has matched by, in a store that has text."}
+        strong: {type: boolean, description: "Whether its score is as high as those of true matches, if the model is calibrated."}
         snippet: {type: string, description: Some text around the words that have matched.}
         columns: {type: object, description: "Its values in other columns, if it has any."}
     Run:
@@ -398,6 +440,7 @@ components:
         rows: {type: integer, description: "Rows written. Older records lack it."}
         updated: {type: integer}
         pages_without_text: {type: integer}
+        flat: {type: integer}
         unchanged: {type: integer}
         skipped: {type: integer}
         failed: {type: integer}

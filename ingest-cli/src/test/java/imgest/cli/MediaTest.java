@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -170,6 +171,10 @@ class MediaTest extends EveryStoreTestBase {
         .filteredOn(key -> key.contains(".tif"))
         .hasSize(3)
         .doesNotContain(tiff.toString());
+
+    Files.setLastModifiedTime(tiff, FileTime.fromMillis(86_400_000));
+    run().exits(0).counts("scanned=2 reused=1 unchanged=1 skipped=4");
+    assertThat(rows()).containsKey(tiff + "/#page=3");
 
     ImageIO.write(
         ImageIO.read(images.resolve("photo.png").toFile()),

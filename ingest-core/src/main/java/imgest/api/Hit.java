@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *     parts
  * @param columns the values of the user's own columns, by name
  * @param snippet in a search by words, some of the row's text around them; otherwise null
+ * @param strong whether the score is as high as those of true matches mostly are; null if the model
+ *     has no calibration for the kind of query
  */
 public record Hit(
     String path,
@@ -21,4 +23,5 @@ public record Hit(
     String key,
     Map<String, Object> columns,
     PartInfo part,
-    @Nullable String snippet) {}
+    @Nullable String snippet,
+    @Nullable Boolean strong) {}

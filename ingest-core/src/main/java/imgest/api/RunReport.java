@@ -92,7 +92,9 @@ public record RunReport(
     /** Rows of a table whose picture is unchanged, and whose other columns were written anew. */
     UPDATED,
     /** Pages written that have no text, such as scans. A search by words cannot find them. */
-    PAGES_WITHOUT_TEXT
+    PAGES_WITHOUT_TEXT,
+    /** Pictures that were embedded although they show one even colour. */
+    FLAT
   }
 
   /** Why a file was skipped. */

@@ -12,6 +12,8 @@ public final class SearchOptions {
   private double minScore = Double.NEGATIVE_INFINITY;
   private boolean exact;
   private boolean allParts;
+  private boolean strongOnly;
+  private Query.@Nullable Kind kind;
   private @Nullable String where;
 
   /** Takes only the rows under this folder. */
@@ -88,6 +90,28 @@ public final class SearchOptions {
 
   public boolean allParts() {
     return allParts;
+  }
+
+  /**
+   * Says what a search's vector was made from, without which no hit is marked as strong or weak.
+   */
+  public SearchOptions kind(Query.@Nullable Kind value) {
+    kind = value;
+    return this;
+  }
+
+  public Query.@Nullable Kind kind() {
+    return kind;
+  }
+
+  /** Leaves out the hits that are not {@linkplain Hit#strong strong}. */
+  public SearchOptions strongOnly(boolean value) {
+    strongOnly = value;
+    return this;
+  }
+
+  public boolean strongOnly() {
+    return strongOnly;
   }
 
   /** Returns the value of {@code --min-score}, if a cosine can have it. */

@@ -1,9 +1,6 @@
 package imgest.dataset;
 
-import static java.util.Objects.requireNonNull;
-
 import imgest.row.Filter;
-import imgest.row.KeyRange;
 import imgest.row.Keys;
 import imgest.store.RowReader.Match;
 import java.util.ArrayList;
@@ -41,12 +38,7 @@ final class BestParts {
         best.merge(
             row.row().item(), row, (first, later) -> later.score() > first.score() ? later : first);
         if (asked == most && Keys.isPart(row.row().key()) && leftOut.add(row.row().item())) {
-          KeyRange parts = Keys.partsOf(row.row().item());
-          tests.add(
-              Filter.anyOf(
-                  List.of(
-                      new KeyRange("", parts.from()),
-                      new KeyRange(requireNonNull(parts.before()), null))));
+          tests.add(Keys.partsOf(row.row().item()).outside());
         }
       }
       if (best.size() >= k || rows.size() < asked) {

@@ -1,5 +1,7 @@
 package imgest.dataset;
 
+import static java.util.Objects.requireNonNull;
+
 import imgest.api.Hit;
 import imgest.api.ImgestException;
 import imgest.api.Location;
@@ -26,15 +28,25 @@ import org.jspecify.annotations.Nullable;
 public record Searches(RowReader store, PathMap paths) {
   public static final int MAX_HITS = 10_000;
 
-  public List<Hit> run(float[] vector, int k, SearchOptions options) {
+  /** Takes the least cosine of a strong hit, or null if none is known. */
+  public List<Hit> run(float[] vector, int k, SearchOptions options, @Nullable Double strongFrom) {
+    if (options.strongOnly() && strongFrom == null) {
+      throw ImgestException.invalid(
+          "Cannot tell strong hits: the store's model has no calibration for such a query. Use"
+              + " --min-score instead.");
+    }
+    double floor =
+        options.strongOnly()
+            ? Math.max(options.minScore(), requireNonNull(strongFrom))
+            : options.minScore();
     RowReader.Query query = query(vector, k, options);
     BestParts.Search search =
         (rows, filter) ->
             store.search(new RowReader.Query(query.vector(), rows, filter, query.exact())).stream()
-                .filter(match -> match.score() >= options.minScore())
+                .filter(match -> match.score() >= floor)
                 .toList();
     return matches(k, query.filter(), options, search).stream()
-        .map(match -> hit(match, null))
+        .map(match -> hit(match, null, strongFrom == null ? null : match.score() >= strongFrom))
         .toList();
   }
 
@@ -48,7 +60,7 @@ public record Searches(RowReader store, PathMap paths) {
             options,
             (rows, filter) -> store.searchWords(new RowReader.WordQuery(words, rows, filter)))
         .stream()
-        .map(match -> hit(match, snippets.of(match.row().columns().text(columns))))
+        .map(match -> hit(match, snippets.of(match.row().columns().text(columns)), null))
         .toList();
   }
 
@@ -66,7 +78,7 @@ public record Searches(RowReader store, PathMap paths) {
     return options.allParts() ? search.run(k, filter) : BestParts.of(k, filter, search);
   }
 
-  private Hit hit(RowReader.Match match, @Nullable String snippet) {
+  private Hit hit(RowReader.Match match, @Nullable String snippet, @Nullable Boolean strong) {
     Row row = match.row();
     return new Hit(
         paths.toLocal(row.path()),
@@ -75,7 +87,8 @@ public record Searches(RowReader store, PathMap paths) {
         paths.toLocal(row.key()),
         row.columns().users(),
         row.part(),
-        snippet);
+        snippet,
+        strong);
   }
 
   public Optional<String> wordsSql(String words, int k, SearchOptions options) {
@@ -104,7 +117,7 @@ public record Searches(RowReader store, PathMap paths) {
    * Returns the keys under a folder, or all. A path map that starts within it gives it several
    * ranges.
    */
-  static List<KeyRange> ranges(@Nullable Location folder, PathMap paths) {
+  public static List<KeyRange> ranges(@Nullable Location folder, PathMap paths) {
     return folder == null
         ? List.of(KeyRange.ALL)
         : paths.storedPrefixes(folder).stream().map(KeyRange::startingWith).toList();
@@ -115,12 +128,29 @@ public record Searches(RowReader store, PathMap paths) {
     return new RowReader.Query(fitted(vector), k, filter(options), options.exact());
   }
 
+  /** Counts the rows that a search's dates leave out only because they have no capture time. */
+  public long undated(SearchOptions options) {
+    if (options.capturedFrom() == null && options.capturedBefore() == null) {
+      return 0;
+    }
+    // Unlike a test for NULL, this one has an index in both stores.
+    Filter dated = captured(Filter.Operator.AT_LEAST, LocalDateTime.of(1, 1, 1, 0, 0));
+    return store.count(anyTime(options))
+        - store.count(Filter.allOf(List.of(anyTime(options), dated)));
+  }
+
   private Filter filter(SearchOptions options) {
     return Filter.allOf(
         List.of(
-            Filter.anyOf(ranges(options.folder(), paths)),
+            anyTime(options),
             captured(Filter.Operator.AT_LEAST, options.capturedFrom()),
-            captured(Filter.Operator.LESS, options.capturedBefore()),
+            captured(Filter.Operator.LESS, options.capturedBefore())));
+  }
+
+  private Filter anyTime(SearchOptions options) {
+    return Filter.allOf(
+        List.of(
+            Filter.anyOf(ranges(options.folder(), paths)),
             WhereParser.parse(options.where(), store, paths)));
   }
 

@@ -21,16 +21,15 @@ import imgest.row.Keys;
 import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Version;
-import imgest.source.FileKinds;
 import imgest.source.Locations;
 import imgest.source.PathMap;
 import imgest.source.Storage;
+import imgest.source.StoredFiles;
 import imgest.source.archive.Archive;
 import imgest.store.FilteredRows;
 import imgest.store.ItemRows;
 import imgest.store.RowReader;
 import imgest.store.RowReader.Detail;
-import java.nio.file.InvalidPathException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -141,7 +140,7 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
     }
   }
 
-  private StoredImage image(Row row) {
+  StoredImage image(Row row) {
     return new StoredImage(
         paths.toLocal(row.path()),
         row.metadata(),
@@ -218,32 +217,23 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
 
   private Blob content(Picture picture, Medium medium) {
     String path = picture.file();
-    for (String above : FileKinds.archivesAbove(path)) {
-      Optional<Location> archive =
-          regularFile(above).filter(place -> !(place instanceof Location.OnWeb));
-      if (archive.isPresent()) {
-        return Blob.of(
-            Archive.member(
-                archive.get(), path.substring(above.length() + 1), picture.hash(), storage));
-      }
+    StoredFiles files = new StoredFiles(storage);
+    Optional<Location> archive = files.archiveOf(path);
+    if (archive.isPresent()) {
+      return Blob.of(
+          Archive.member(
+              archive.get(),
+              path.substring(Locations.text(archive.get()).length() + 1),
+              picture.hash(),
+              storage));
     }
-    Location file =
-        regularFile(path)
+    return files.content(
+        files
+            .regularFile(path)
             .orElseThrow(
                 () ->
                     new ImgestException(
-                        ErrorCode.SOURCE_UNAVAILABLE, "its file is gone, or not mounted here"));
-    Optional<Blob> inPlace = medium.streams() ? storage.opener(file).inPlace() : Optional.empty();
-    return inPlace.orElseGet(() -> Blob.of(storage.read(file, new RunOptions().maxFileBytes())));
-  }
-
-  /** Another program may have stored any text as a path, even that of a pipe. */
-  private Optional<Location> regularFile(String path) {
-    try {
-      return Optional.of(Locations.of(path))
-          .filter(file -> Locations.text(file).equals(path) && storage.stamp(file).isPresent());
-    } catch (InvalidPathException e) {
-      return Optional.empty();
-    }
+                        ErrorCode.SOURCE_UNAVAILABLE, "its file is gone, or not mounted here")),
+        medium);
   }
 }

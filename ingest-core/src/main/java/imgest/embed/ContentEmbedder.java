@@ -8,6 +8,7 @@ import imgest.api.RunOptions;
 import imgest.media.Decoding;
 import imgest.media.Framing;
 import imgest.media.Part;
+import imgest.media.picture.Sketch;
 import imgest.model.Encoder;
 import imgest.row.Cursors;
 import imgest.row.Item;
@@ -27,8 +28,11 @@ import java.util.stream.IntStream;
  * model. A run calls its two steps from different threads. Thread-safe.
  */
 public record ContentEmbedder(Encoder encoder, CrashGuard guard, RunOptions options) {
-  /** A part that is ready for the model, with the key and the columns that its row will have. */
-  public record Decoded(Row row, Encoder.Input input) {}
+  /**
+   * A part that is ready for the model, with the key and the columns that its row will have. A
+   * picture is flat if it shows one even colour.
+   */
+  public record Decoded(Row row, Encoder.Input input, boolean flat) {}
 
   /** For a query, whose failure loses nothing, and so needs no guard. */
   public ContentEmbedder(Encoder encoder) {
@@ -72,7 +76,8 @@ public record ContentEmbedder(Encoder encoder, CrashGuard guard, RunOptions opti
               "it has a column that is not a standard one");
           return new Decoded(
               Row.withoutVector(Keys.of(key, part.id()), part.columns().with(common)),
-              encoder.prepare(part.picture()));
+              encoder.prepare(part.picture()),
+              part.id().isEmpty() && new Sketch(part.picture()).isFlat());
         });
   }
 

@@ -88,6 +88,13 @@ final class KnownVectors implements AutoCloseable {
     return updated;
   }
 
+  boolean hasParts(String item) {
+    return destination
+        .existing()
+        .filter(store -> !ItemRows.parts(store, item, Detail.VERSION).isEmpty())
+        .isPresent();
+  }
+
   private @Nullable String soundHash(RowReader store, Schema schema, List<Row> rows) {
     return rows.stream()
             .allMatch(row -> Vectors.defect(row.vector(), store.info().dimension()).isEmpty())

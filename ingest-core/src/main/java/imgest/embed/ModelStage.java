@@ -102,6 +102,7 @@ final class ModelStage {
         Iterator<ContentEmbedder.Decoded> parts = cursor.iterator();
         while (onACore(Stage.DECODE, parts::hasNext)) {
           ContentEmbedder.Decoded part = parts.next();
+          tally.add(RunReport.Count.FLAT, part.flat() ? 1 : 0);
           decoded.put(item.expect(part));
           // A picture has one part, and the decoder must not wait for a core only to learn that.
           if (part.row().key().equals(content.item.key())) {

@@ -85,7 +85,7 @@ final class ReadStage {
         current.add(task);
         continue;
       }
-      Medium medium = Media.of(task.item(), run.options());
+      Medium medium = mediumOf(task);
       if (medium.streams() && readInPlace(task, medium, batch, replaced)) {
         continue;
       }
@@ -148,6 +148,17 @@ final class ReadStage {
     }
     dispatch(batch, replaced);
     return true;
+  }
+
+  /**
+   * A TIFF that has rows for its pages keeps having them, also in a run that would not ask for
+   * that.
+   */
+  private Medium mediumOf(Task task) {
+    Medium medium = Media.of(task.item(), run.options());
+    Optional<Medium> paged =
+        Media.withParts(task.item().key()).filter(own -> !own.equals(medium) && task.replaces());
+    return paged.filter(own -> known.hasParts(task.item().key())).orElse(medium);
   }
 
   private Opener opener(Task task) {

@@ -28,21 +28,32 @@ final class CsvRowWriter implements RowWriter {
   private final Writer out;
   private final CSVPrinter csv;
   private final Schema columns;
+  private final boolean keyed;
 
   CsvRowWriter(Path file, Schema columns) throws IOException {
+    this(file, columns, true);
+  }
+
+  /** Unless it is keyed, it writes the columns alone, without the key and the vector. */
+  CsvRowWriter(Path file, Schema columns, boolean keyed) throws IOException {
+    this.keyed = keyed;
     // Files.newBufferedWriter would fail the whole export on one name that is not valid Unicode.
     this.out = new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(file), UTF_8));
     this.csv = new CSVPrinter(out, CSVFormat.RFC4180);
     this.columns = columns;
-    csv.print(MetadataColumn.KEY);
-    csv.print(MetadataColumn.VECTOR);
+    if (keyed) {
+      csv.print(MetadataColumn.KEY);
+      csv.print(MetadataColumn.VECTOR);
+    }
     csv.printRecord(columns.columns().stream().map(column -> neutralised(column.name())).toList());
   }
 
   @Override
   public void write(Row row) throws IOException {
-    csv.print(neutralised(row.key()));
-    csv.print(jsonArray(row.vector()));
+    if (keyed) {
+      csv.print(neutralised(row.key()));
+      csv.print(jsonArray(row.vector()));
+    }
     for (Column column : columns.columns()) {
       Object value = row.columns().plain(column);
       csv.print(value instanceof String text ? neutralised(text) : value);

@@ -13,8 +13,15 @@ import java.nio.file.Path;
 final class JsonLinesRowWriter implements RowWriter {
   private final JsonGenerator json;
   private final Schema columns;
+  private final boolean keyed;
 
   JsonLinesRowWriter(Path file, Schema columns) throws IOException {
+    this(file, columns, true);
+  }
+
+  /** Unless it is keyed, it writes the columns alone, without the key and the vector. */
+  JsonLinesRowWriter(Path file, Schema columns, boolean keyed) throws IOException {
+    this.keyed = keyed;
     this.json = Json.FACTORY.createGenerator(Files.newOutputStream(file));
     this.columns = columns;
   }
@@ -22,9 +29,11 @@ final class JsonLinesRowWriter implements RowWriter {
   @Override
   public void write(Row row) throws IOException {
     json.writeStartObject();
-    json.writeStringField(MetadataColumn.KEY, row.key());
-    json.writeFieldName(MetadataColumn.VECTOR);
-    Json.writeVector(json, row.vector());
+    if (keyed) {
+      json.writeStringField(MetadataColumn.KEY, row.key());
+      json.writeFieldName(MetadataColumn.VECTOR);
+      Json.writeVector(json, row.vector());
+    }
     for (Column column : columns.columns()) {
       json.writeObjectField(column.name(), row.columns().plain(column));
     }

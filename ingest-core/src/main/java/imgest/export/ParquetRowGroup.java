@@ -59,14 +59,17 @@ final class ParquetRowGroup {
   }
 
   void add(Row row) {
-    writers.get(0).write(Binary.fromString(row.key()), NEW_ROW, REQUIRED);
-    ColumnWriter vectorWriter = writers.get(1);
-    float[] vector = row.vector();
-    for (int i = 0; i < vector.length; i++) {
-      vectorWriter.write(vector[i], i == 0 ? NEW_ROW : SAME_LIST, PRESENT);
+    int first = writers.size() - columns.columns().size();
+    if (first > 0) {
+      writers.get(0).write(Binary.fromString(row.key()), NEW_ROW, REQUIRED);
+      ColumnWriter vectorWriter = writers.get(1);
+      float[] vector = row.vector();
+      for (int i = 0; i < vector.length; i++) {
+        vectorWriter.write(vector[i], i == 0 ? NEW_ROW : SAME_LIST, PRESENT);
+      }
     }
     for (int i = 0; i < columns.columns().size(); i++) {
-      addValue(writers.get(2 + i), row.columns().get(columns.columns().get(i)));
+      addValue(writers.get(first + i), row.columns().get(columns.columns().get(i)));
     }
     store.endRecord();
     rows++;

@@ -20,8 +20,13 @@ final class ParquetRowWriter implements RowWriter {
   private ParquetRowGroup group;
 
   ParquetRowWriter(Path path, Schema columns) throws IOException {
+    this(path, columns, true);
+  }
+
+  /** Unless it is keyed, it writes the columns alone, without the key and the vector. */
+  ParquetRowWriter(Path path, Schema columns, boolean keyed) throws IOException {
     this.columns = columns;
-    this.schema = ParquetSchema.of(columns);
+    this.schema = ParquetSchema.of(columns, keyed);
     this.group = new ParquetRowGroup(schema, columns);
     this.file =
         new ParquetFileWriter(

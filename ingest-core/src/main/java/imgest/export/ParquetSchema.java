@@ -24,10 +24,12 @@ import org.apache.parquet.schema.Types;
 final class ParquetSchema {
   private ParquetSchema() {}
 
-  static MessageType of(Schema columns) {
+  static MessageType of(Schema columns, boolean keyed) {
     List<Type> fields = new ArrayList<>();
-    fields.add(Types.required(BINARY).as(stringType()).named(MetadataColumn.KEY));
-    fields.add(Types.requiredList().requiredElement(FLOAT).named(MetadataColumn.VECTOR));
+    if (keyed) {
+      fields.add(Types.required(BINARY).as(stringType()).named(MetadataColumn.KEY));
+      fields.add(Types.requiredList().requiredElement(FLOAT).named(MetadataColumn.VECTOR));
+    }
     for (Column column : columns.columns()) {
       var type =
           switch (column.type()) {

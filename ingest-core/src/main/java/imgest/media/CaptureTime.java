@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
 public final class CaptureTime {
   /** EXIF has colons in the date; editors and videos also have dashes, slashes and a T. */
   private static final Pattern TIME =
-      Pattern.compile("\\s*(\\d{4})\\D(\\d\\d)\\D(\\d\\d)\\D(\\d\\d)\\D(\\d\\d)(?:\\D(\\d\\d))?");
+      Pattern.compile(
+          "\\s*(\\d{4})\\D(\\d\\d)\\D(\\d\\d)(?:\\D(\\d\\d)\\D(\\d\\d)(?:\\D(\\d\\d))?)?");
 
   private CaptureTime() {}
 
-  /** Returns the time as it is written, without any zone, or null if the text is no time. */
+  /**
+   * Returns the time as it is written, without any zone, or null if the text is no time. A bare day
+   * is its midnight.
+   */
   public static @Nullable LocalDateTime parse(String text) {
     Matcher match = TIME.matcher(text);
     if (!match.lookingAt()) {

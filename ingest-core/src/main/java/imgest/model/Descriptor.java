@@ -8,7 +8,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A named model, as a file in {@code models/} describes it. */
 record Descriptor(
@@ -20,6 +22,7 @@ record Descriptor(
     boolean readsText,
     String licence,
     Gate passedGate,
+    @Nullable Map<String, Double> strongFrom,
     String summary) {
 
   private static final List<Descriptor> ALL =
@@ -30,14 +33,18 @@ record Descriptor(
   /** The precisions in which each tower's real weights have passed the agreement gate. */
   record Gate(List<String> images, List<String> texts) {}
 
+  /** Returns the named model that has these weights, if there is one. */
+  static Optional<Descriptor> withWeights(String digest) {
+    return ALL.stream()
+        .filter(model -> digest.equals(Sha256.PREFIX + model.sha256().get(Safetensors.SINGLE_FILE)))
+        .findFirst();
+  }
+
   /** Returns the gate of the named model that has these weights, or an empty one. */
   static Gate gateOf(String weightsDigest) {
-    for (Descriptor model : ALL) {
-      if (weightsDigest.equals(Sha256.PREFIX + model.sha256().get(Safetensors.SINGLE_FILE))) {
-        return model.passedGate();
-      }
-    }
-    return new Gate(List.of(), List.of());
+    return withWeights(weightsDigest)
+        .map(Descriptor::passedGate)
+        .orElse(new Gate(List.of(), List.of()));
   }
 
   /** Returns the named models, the default first. */

@@ -6,6 +6,8 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.api.ModelInfo;
+import imgest.api.Query;
+import imgest.api.VectorSpace;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
 import imgest.io.UserFolders;
@@ -15,7 +17,9 @@ import imgest.model.hub.Snapshot;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -115,5 +119,16 @@ public final class Models {
 
   private ModelHub hub() {
     return new ModelHub(environment, listener);
+  }
+
+  /**
+   * Returns the least cosine of a strong hit, if the space's model has been calibrated for such
+   * queries.
+   */
+  public static Optional<Double> strongFrom(VectorSpace space, Query.Kind kind) {
+    return Descriptor.withWeights(space.weights())
+        .filter(model -> model.dimension() == space.dimension())
+        .map(Descriptor::strongFrom)
+        .map(cosines -> cosines.get(kind.name().toLowerCase(Locale.ROOT)));
   }
 }

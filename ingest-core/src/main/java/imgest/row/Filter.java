@@ -145,8 +145,9 @@ public sealed interface Filter
   static Filter allOf(List<? extends Filter> filters) {
     List<Filter> parts =
         filters.stream()
+            .<Filter>flatMap(
+                part -> part instanceof AllOf ? part.parts().stream() : Stream.of(part))
             .filter(part -> !part.equals(KeyRange.ALL))
-            .map(Filter.class::cast)
             .toList();
     return parts.size() > 1 ? new AllOf(parts) : parts.stream().findFirst().orElse(KeyRange.ALL);
   }

@@ -52,6 +52,13 @@ public record KeyRange(String from, @Nullable String before) implements Filter {
     return equals(ALL) ? Stream.empty() : Stream.of(Column.KEY);
   }
 
+  /** Returns the filter of all other keys. */
+  public Filter outside() {
+    return before == null
+        ? new KeyRange("", from)
+        : Filter.anyOf(List.of(new KeyRange("", from), new KeyRange(before, null)));
+  }
+
   /** Returns the keys that both ranges hold, if there are any. */
   public Optional<KeyRange> overlap(KeyRange other) {
     String start = Collections.max(List.of(from, other.from), ORDER);

@@ -160,8 +160,8 @@ public final class FileFilter {
   boolean mayHoldAnImage(String key, long size, Start start) {
     try {
       if (FileKinds.mayBeSourceCode(key, size)) {
-        // A transport stream's first packet has control bytes, and text has none.
-        return new String(start.read(SNIFFED_BYTES), ISO_8859_1).chars().anyMatch(c -> c < '\t');
+        // The headers of a transport stream's packets have control bytes, and text has none.
+        return new String(start.read(1024), ISO_8859_1).chars().anyMatch(c -> c < '\t');
       }
       return !allFiles
           || FileKinds.of(key).isEmpty()

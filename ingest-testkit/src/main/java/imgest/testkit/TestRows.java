@@ -96,6 +96,7 @@ public final class TestRows {
                     match.row().key(),
                     match.row().columns().users(),
                     match.row().part(),
+                    null,
                     null))
         .toList();
   }

@@ -1,6 +1,8 @@
 package imgest.cli.common;
 
+import imgest.api.DuplicateGroup;
 import imgest.api.Hit;
+import imgest.api.Label;
 import imgest.api.Metadata;
 import imgest.api.PartInfo;
 import imgest.api.StoredImage;
@@ -8,6 +10,7 @@ import imgest.row.Keys;
 import imgest.row.Schema;
 import imgest.row.Values;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,63 @@ public final class Fields {
     return ofRow(row.path(), row.key(), row.metadata(), row.columns(), row.part());
   }
 
+  public static Map<String, @Nullable Object> ofLabel(Label label) {
+    StoredImage row = label.row();
+    Map<String, @Nullable Object> fields =
+        ofRow(
+            row.path(),
+            row.key(),
+            row.metadata(),
+            row.columns(),
+            row.part(),
+            "label",
+            label.label(),
+            "score",
+            (float) label.score(),
+            "rank",
+            label.rank());
+    Schema.STANDARD.names().forEach(fields::remove);
+    return fields;
+  }
+
+  public static Map<String, @Nullable Object> ofGroup(DuplicateGroup group) {
+    Map<String, @Nullable Object> fields =
+        of(
+            "identical",
+            group.identical(),
+            "score",
+            (float) group.score(),
+            "paths",
+            group.paths(),
+            "kind",
+            group.kind().name().toLowerCase(Locale.ROOT),
+            "confirmed",
+            group.confirmed());
+    fields.compute("keep", (name, none) -> group.keep());
+    fields.put(
+        "files",
+        group.members().stream()
+            .map(
+                file ->
+                    of(
+                        "key",
+                        file.key(),
+                        "path",
+                        file.path(),
+                        "file_size",
+                        file.size(),
+                        "file_mtime_ms",
+                        file.modifiedMillis(),
+                        "image_width",
+                        file.width(),
+                        "image_height",
+                        file.height(),
+                        "same_file_as",
+                        file.sameFileAs()))
+            .toList());
+    return fields;
+  }
+
   /** Returns the fields of a hit. In a store that has text, they say what it has matched by. */
   public static Map<String, @Nullable Object> ofHit(Hit hit, boolean storeHasText) {
     Map<String, @Nullable Object> fields =
@@ -67,6 +127,7 @@ public final class Fields {
             hit.part(),
             "score",
             (float) hit.score());
+    fields.compute("strong", (name, none) -> hit.strong());
     if (hit.snippet() != null) {
       fields.putAll(of("match", "words", "snippet", hit.snippet()));
     } else if (storeHasText) {

@@ -1,9 +1,12 @@
 package imgest.cli.dataset;
 
 import imgest.Imgest;
+import imgest.api.Answer;
 import imgest.api.Hit;
 import imgest.api.Location;
+import imgest.api.Query;
 import imgest.api.SearchOptions;
+import imgest.api.StoredImage;
 import imgest.cli.command.BaseCommand;
 import imgest.cli.command.ExitCodes;
 import imgest.cli.command.ModelOptions;
@@ -11,12 +14,17 @@ import imgest.cli.command.StoreOptions;
 import imgest.cli.common.Fields;
 import imgest.cli.common.Period;
 import imgest.cli.console.Console;
+import imgest.export.ResultFile;
+import imgest.row.Column;
+import imgest.row.Values;
 import imgest.source.Locations;
 import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import org.apache.commons.lang3.time.DurationFormatUtils;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,6 +39,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  imgest search \"a red circle\" --store index",
       "  imgest search --words \"quarterly report\" --store index",
+      "  imgest search --queries queries.txt --export hits.csv --store index",
       "  imgest search --image cat.jpg -k 20 --store index --json"
     })
 public final class SearchCommand extends BaseCommand {
@@ -61,6 +70,18 @@ public final class SearchCommand extends BaseCommand {
       description = "Look for images like the stored row with this key or path. It needs no model.")
   private @Nullable String like;
 
+  @Option(
+      names = "--queries",
+      paramLabel = "FILE",
+      description =
+          "Search for each line of this file: a text, or a picture's path. - is standard input.")
+  private @Nullable Path queries;
+
+  @Option(
+      names = "--strong",
+      description = "Leave out the hits whose score is below that of most true matches.")
+  private boolean strong;
+
   @Option(names = "-k", paramLabel = "N", description = "How many hits. Default: 10.")
   private int hits = 10;
 
@@ -90,19 +111,36 @@ public final class SearchCommand extends BaseCommand {
 
   @Mixin private WhereOption where;
   @Mixin private PathOutput paths;
+  @Mixin private ResultOutput results;
   @Mixin private StoreOptions store;
   @Mixin private ModelOptions model;
 
   @Override
   public Integer call() {
-    if ((text.isEmpty() ? 0 : 1) + (image == null ? 0 : 1) + (like == null ? 0 : 1) != 1) {
-      throw wrongUsage("Give either a text or --image FILE, or --like KEY.");
+    if ((text.isEmpty() ? 0 : 1)
+            + (image == null ? 0 : 1)
+            + (like == null ? 0 : 1)
+            + (queries == null ? 0 : 1)
+        != 1) {
+      throw wrongUsage("Give either a text or --image FILE, or --like KEY, or --queries FILE.");
     }
-    if (words && (text.isEmpty() || minScore != null)) {
-      throw wrongUsage("--words takes a text, and no --min-score: its scores are no cosines.");
+    if (words && (image != null || like != null || minScore != null || strong)) {
+      throw wrongUsage(
+          "--words takes a text, and neither --min-score nor --strong: its scores are no cosines.");
     }
+    if (queries == null ? results.isWanted() : printSql) {
+      throw wrongUsage("--export goes only with --queries, and --print-sql only without it.");
+    }
+    List<Query> many = queries == null ? List.of() : QueryFile.read(queries, console().input());
     SearchOptions options = options();
     try (Imgest imgest = model.applyTo(store.applyTo(builder())).open()) {
+      long undated = imgest.searches().undated(options);
+      if (undated > 0) {
+        console().note("The dates leave out %s rows that have no capture time.".formatted(undated));
+      }
+      if (!many.isEmpty()) {
+        return searchAll(imgest, many, options);
+      }
       String typed = String.join(" ", text);
       String query = typed.equals(PipedQuery.ARGUMENT) ? PipedQuery.text(console().input()) : typed;
       if (printSql) {
@@ -130,34 +168,68 @@ public final class SearchCommand extends BaseCommand {
     boolean hasText = imgest.hasText();
     // A program that reads bare paths gets the k that it asked for.
     boolean both = hasText && !words && !text.isEmpty() && !paths.isWanted();
-    printHits(both ? "By picture:" : "", found, hasText);
+    HitPrinter printer = new HitPrinter(console(), json, paths, hasText);
+    printer.print(both ? "By picture:" : "", null, found);
     if (both) {
-      printHits("By words:", imgest.searchWords(query, hits, options), true);
+      printer.print("By words:", null, imgest.searchWords(query, hits, options));
     }
   }
 
-  private void printHits(String label, List<Hit> found, boolean hasText) {
-    if (!label.isEmpty() && !json) {
-      console().line(found.isEmpty() ? label + " no row matches." : label);
-    } else if (found.isEmpty() && label.isEmpty()) {
-      console().note("No row matches.");
-    }
-    for (Hit hit : found) {
-      if (!paths.print(hit.path(), console())) {
-        print("hit", Fields.ofHit(hit, hasText), line(hit));
+  private int searchAll(Imgest imgest, List<Query> many, SearchOptions options) {
+    HitPrinter printer = new HitPrinter(console(), json, paths, imgest.hasText());
+    AtomicInteger failed = new AtomicInteger();
+    try (ResultFile file =
+        results.open(
+            imgest.storedRows().schema(),
+            new Column("query", Column.Type.STRING),
+            new Column("rank", Column.Type.INT),
+            new Column("score", Column.Type.DOUBLE),
+            new Column("strong", Column.Type.BOOLEAN),
+            new Column("snippet", Column.Type.STRING))) {
+      Consumer<Answer> receiver =
+          answer -> {
+            String query = answer.query().toString();
+            if (answer.failure() != null) {
+              failed.incrementAndGet();
+              listener().failed(query, answer.failure());
+            } else if (file == null) {
+              printer.print(query + ":", query, answer.hits());
+            } else {
+              IntStream.range(0, answer.hits().size())
+                  .forEach(index -> file.write(values(query, index + 1, answer.hits().get(index))));
+            }
+          };
+      if (words) {
+        many.forEach(
+            query ->
+                receiver.accept(
+                    new Answer(query, imgest.searchWords(query.toString(), hits, options), null)));
+      } else {
+        imgest.searchAll(many, hits, options, receiver);
       }
+      results.commit(file, console());
     }
+    if (failed.get() == many.size()) {
+      return ExitCodes.FAILED;
+    }
+    return failed.get() > 0 ? ExitCodes.FILES_FAILED : ExitCodes.DONE;
   }
 
-  private static String line(Hit hit) {
-    Double time = hit.part().time();
-    String remark =
-        time == null
-            ? hit.snippet()
-            : DurationFormatUtils.formatDuration(
-                Math.round(time) * 1000, time < 3599.5 ? "m:ss" : "H:mm:ss");
-    return String.format(Locale.ROOT, "%.4f\t%s", hit.score(), hit.key())
-        + (remark == null ? "" : "\t" + remark);
+  private static Values values(String query, int rank, Hit hit) {
+    StoredImage row =
+        new StoredImage(hit.path(), hit.metadata(), hit.key(), hit.columns(), hit.part());
+    return ResultOutput.values(
+        row,
+        "query",
+        query,
+        "rank",
+        rank,
+        "score",
+        hit.score(),
+        "strong",
+        hit.strong(),
+        "snippet",
+        hit.snippet());
   }
 
   private void printSql(Optional<String> statement) {
@@ -195,6 +267,8 @@ public final class SearchCommand extends BaseCommand {
         new SearchOptions()
             .exact(exact)
             .allParts(allParts)
+            .strongOnly(strong)
+            .kind(text.isEmpty() ? Query.Kind.PICTURE : Query.Kind.TEXT)
             .where(where.condition)
             .folder(folder)
             .capturedFrom(since == null ? null : since.start())

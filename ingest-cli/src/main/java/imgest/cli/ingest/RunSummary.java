@@ -104,6 +104,7 @@ public final class RunSummary {
       case MISSING -> "rows without a file (see --prune)";
       case ROWS -> "rows written";
       case PAGES_WITHOUT_TEXT -> "pages without text";
+      case FLAT -> "of one flat colour";
       case PLANNED -> "to embed";
     };
   }

@@ -1,7 +1,10 @@
 package imgest.cli.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import imgest.Imgest;
 import imgest.api.DuplicateGroup;
+import imgest.api.DuplicateOptions;
 import imgest.api.ImgestException;
 import imgest.cli.common.Fields;
 import io.javalin.http.Context;
@@ -9,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -23,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class DuplicateRoutes implements AutoCloseable {
   private static final int MAX_GROUPS = 200;
-  private static final int MAX_PATHS_A_GROUP = 100;
 
   /** A small store answers within one request. */
   private static final Duration PATIENCE = Duration.ofSeconds(1);
@@ -32,27 +35,49 @@ final class DuplicateRoutes implements AutoCloseable {
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private @Nullable Search latest;
 
-  private record Scope(double minScore, @Nullable String where) {}
-
-  private record Search(Scope scope, Instant started, Future<List<DuplicateGroup>> groups) {}
+  private record Search(
+      DuplicateOptions scope, Instant started, Future<List<DuplicateGroup>> groups) {}
 
   DuplicateRoutes(Imgest imgest) {
     this.imgest = imgest;
   }
 
   void list(Context request) throws InterruptedException {
-    Question question = new Question(request, "min_score", "refresh", "offset", "limit", "where");
+    Question question =
+        new Question(
+            request,
+            "min_score",
+            "refresh",
+            "offset",
+            "limit",
+            "where",
+            "similar",
+            "folder",
+            "against",
+            "keep");
     int offset = question.number("offset", 0, 0, Integer.MAX_VALUE);
     int limit = question.number("limit", 20, 1, MAX_GROUPS);
     Search search =
         search(
-            new Scope(
-                question.cosine("min_score").orElse(Imgest.NEAR_COPY),
-                question.text("where").orElse(null)),
+            new DuplicateOptions(
+                question.cosine("min_score").orElse(null),
+                question.flag("similar"),
+                question.text("where").orElse(null),
+                question.path("folder").orElse(null),
+                question.path("against").orElse(null),
+                question
+                    .parsed(
+                        "keep",
+                        "largest, oldest or newest",
+                        rule -> DuplicateOptions.Keep.valueOf(rule.toUpperCase(Locale.ROOT)))
+                    .orElse(null)),
             question.flag("refresh"));
     Map<String, @Nullable Object> answer =
         Fields.of(
-            "min_score", search.scope().minScore(), "started_at", search.started().toString());
+            "min_score",
+            requireNonNullElse(search.scope().minScore(), Imgest.NEAR_COPY),
+            "started_at",
+            search.started().toString());
     try {
       List<DuplicateGroup> groups = search.groups().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
       answer.put("total", groups.size());
@@ -69,24 +94,23 @@ final class DuplicateRoutes implements AutoCloseable {
   }
 
   private static Map<String, @Nullable Object> fields(DuplicateGroup group) {
-    return Fields.of(
-        "identical", group.identical(),
-        "score", (float) group.score(),
-        "size", group.paths().size(),
-        "paths", group.paths().stream().limit(MAX_PATHS_A_GROUP).toList());
+    Map<String, @Nullable Object> fields = Fields.ofGroup(group);
+    fields.put("size", group.paths().size());
+    fields.put("spare", group.spare());
+    return fields;
   }
 
-  private synchronized Search search(Scope scope, boolean refresh) {
+  private synchronized Search search(DuplicateOptions scope, boolean refresh) {
     if (latest != null && !latest.groups().isDone()) {
       if (!latest.scope().equals(scope)) {
-        throw Refusal.busy("Duplicates are being looked for with another min_score or where.");
+        throw Refusal.busy("Duplicates are being looked for with other options.");
       }
     } else if (latest == null || refresh || !latest.scope().equals(scope)) {
       latest =
           new Search(
               scope,
               Instant.now().truncatedTo(ChronoUnit.SECONDS),
-              thread.submit(() -> imgest.duplicates(scope.minScore(), scope.where())));
+              thread.submit(() -> imgest.duplicates(scope)));
     }
     return latest;
   }

@@ -174,13 +174,32 @@ final class Question {
     return parsed(name, "a path", Locations::typed);
   }
 
-  private <T> Optional<T> parsed(String name, String expected, Function<String, T> parser) {
+  <T> Optional<T> parsed(String name, String expected, Function<String, T> parser) {
     Optional<String> text = text(name);
     try {
       return text.map(parser);
     } catch (RuntimeException e) {
       throw Refusal.invalid("Cannot use that %s. Give %s.".formatted(name, expected));
     }
+  }
+
+  /** Returns a JSON array of texts. */
+  List<String> texts(String name, int most) {
+    JsonNode values = fields.path(name);
+    if (!values.isArray()
+        || values.size() > most
+        || !values
+            .valueStream()
+            .allMatch(
+                value ->
+                    value.isTextual()
+                        && !value.asText().isBlank()
+                        && value.asText().length() <= MAX_TEXT)) {
+      throw Refusal.invalid(
+          "Cannot use those %s. Post a JSON array of up to %s texts, none of them empty."
+              .formatted(name, most));
+    }
+    return values.valueStream().map(JsonNode::asText).toList();
   }
 
   float[] vector(String name) {

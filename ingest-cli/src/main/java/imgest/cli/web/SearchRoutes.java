@@ -4,18 +4,25 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import imgest.Imgest;
 import imgest.api.Hit;
+import imgest.api.Query;
 import imgest.api.SearchOptions;
 import imgest.api.StoreInfo;
 import imgest.cli.common.Fields;
 import imgest.cli.common.Period;
 import io.javalin.http.Context;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Searching and embedding. */
 final class SearchRoutes {
   private static final int MAX_HITS = 1000;
+  private static final int MAX_QUERIES = 1000;
+  private static final int MAX_HITS_IN_ALL = 100_000;
   private static final int CACHED_TEXTS = 1000;
 
   private final Imgest imgest;
@@ -48,12 +55,16 @@ final class SearchRoutes {
             "exact",
             "where",
             "words",
-            "all_parts");
+            "all_parts",
+            "strong",
+            "queries");
     int k = question.number("k", 10, 1, MAX_HITS);
     SearchOptions options =
         new SearchOptions()
             .exact(question.flag("exact"))
             .allParts(question.flag("all_parts"))
+            .strongOnly(question.flag("strong"))
+            .kind(kind(question))
             .where(question.text("where").orElse(null))
             .folder(question.path("folder").orElse(null))
             .capturedFrom(question.period("since").map(Period::start).orElse(null))
@@ -63,12 +74,58 @@ final class SearchRoutes {
         && (question.has("path") || question.has("vector") || question.upload().isPresent())) {
       throw Refusal.invalid("A search by words takes a text, and nothing else to search for.");
     }
-    List<Hit> hits =
-        question.flag("words")
-            ? imgest.searchWords(question.required("text"), k, options)
-            : imgest.search(query(question, "text", "path", "vector"), k, options);
+    Map<String, Object> answer = new LinkedHashMap<>();
+    if (question.has("queries")) {
+      answer.put("results", results(question, k, options));
+    } else {
+      answer.put(
+          "hits",
+          fields(
+              question.flag("words")
+                  ? imgest.searchWords(question.required("text"), k, options)
+                  : imgest.search(query(question, "text", "path", "vector"), k, options)));
+    }
+    if (question.has("since") || question.has("until")) {
+      answer.put("undated", imgest.searches().undated(options));
+    }
+    request.json(answer);
+  }
+
+  /** Nobody knows what a bare vector was made from. */
+  private static Query.@Nullable Kind kind(Question question) {
+    if (question.has("vector")) {
+      return null;
+    }
+    return question.has("text") ? Query.Kind.TEXT : Query.Kind.PICTURE;
+  }
+
+  /** Each query is a text. A request never has a file read, or a URL fetched. */
+  private List<Map<String, Object>> results(Question question, int k, SearchOptions options) {
+    List<String> asked = question.texts("queries", MAX_QUERIES);
+    if (Stream.of("text", "path", "vector").anyMatch(question::has)
+        || (long) k * asked.size() > MAX_HITS_IN_ALL) {
+      throw Refusal.invalid(
+          "Give queries without text, path or vector, and ask for at most %s hits in all."
+              .formatted(MAX_HITS_IN_ALL));
+    }
+    List<Map<String, Object>> results = new ArrayList<>();
+    BiConsumer<String, List<Hit>> add =
+        (query, hits) -> results.add(Map.of("query", query, "hits", fields(hits)));
+    if (question.flag("words")) {
+      asked.forEach(words -> add.accept(words, imgest.searchWords(words, k, options)));
+    } else {
+      imgest.searchAll(
+          asked.stream().map(Query::of).toList(),
+          k,
+          options,
+          found -> add.accept(found.query().toString(), found.hits()));
+    }
+    return results;
+  }
+
+  private List<Map<String, @Nullable Object>> fields(List<Hit> hits) {
     boolean hasText = imgest.hasText();
-    request.json(Map.of("hits", hits.stream().map(hit -> Fields.ofHit(hit, hasText)).toList()));
+    return hits.stream().map(hit -> Fields.ofHit(hit, hasText)).toList();
   }
 
   void embed(Context request) {

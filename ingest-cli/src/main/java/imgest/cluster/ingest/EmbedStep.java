@@ -160,7 +160,8 @@ record EmbedStep(
             Count.UPDATED,
             Count.UNCHANGED,
             Count.ROWS,
-            Count.PAGES_WITHOUT_TEXT)
+            Count.PAGES_WITHOUT_TEXT,
+            Count.FLAT)
         .forEach(count -> findings.counts.put(count, report.count(count)));
     findings.skipped.putAll(report.skipped());
     findings.seconds.putAll(report.stageSeconds());

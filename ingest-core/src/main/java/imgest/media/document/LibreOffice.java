@@ -36,7 +36,10 @@ public final class LibreOffice {
    */
   private static final List<String> SIGNATURES = List.of("PK\3\4", "\320\317\21\340", "{\\rtf");
 
-  /** Turns off macros, linked pictures and objects, and the check for updates. */
+  /**
+   * Turns off macros, linked pictures and objects, and the check for updates. Hidden slides are
+   * kept, so that each slide has its own number.
+   */
   private static final String PROFILE =
       """
       <?xml version="1.0" encoding="UTF-8"?>
@@ -46,6 +49,9 @@ public final class LibreOffice {
           <prop oor:name="MacroSecurityLevel"><value>3</value></prop>
           <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
           <prop oor:name="DisableActiveContent"><value>true</value></prop>
+        </item>
+        <item oor:path="/org.openoffice.Office.Common/Filter/PDF/Export">
+          <prop oor:name="ExportHiddenSlides"><value>true</value></prop>
         </item>
         <item oor:path="/org.openoffice.Office.Jobs/Jobs/org.openoffice.Office.Jobs:Job['UpdateCheck']/Arguments">
           <prop oor:name="AutoCheckEnabled"><value>false</value></prop>
@@ -79,7 +85,9 @@ public final class LibreOffice {
     if (SIGNATURES.stream().noneMatch(start::startsWith)) {
       throw new ImgestException(
           ErrorCode.BAD_IMAGE,
-          file.length == 0 ? "the file is empty" : "its content is not an office document");
+          file.length == 0
+              ? "the file is empty"
+              : "its content is not an office document (if Word opens it, save it as .docx)");
     }
     Path program =
         find(decoding.options())

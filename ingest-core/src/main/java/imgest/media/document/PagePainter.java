@@ -11,9 +11,14 @@ import imgest.media.picture.ImageDecoder;
 import imgest.media.picture.Orientation;
 import java.awt.geom.AffineTransform;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import org.apache.pdfbox.contentstream.operator.Operator;
+import org.apache.pdfbox.cos.COSArray;
 import org.apache.pdfbox.cos.COSBase;
+import org.apache.pdfbox.cos.COSDictionary;
+import org.apache.pdfbox.cos.COSName;
+import org.apache.pdfbox.cos.COSObject;
 import org.apache.pdfbox.filter.MissingImageReaderException;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
@@ -46,6 +51,7 @@ final class PagePainter extends PDFRenderer {
   /** Takes the page's index, from 0. */
   DecodedImage paint(int index, String format) throws IOException {
     PDPage page = document.getPage(index);
+    requireContent(page.getCOSObject());
     PDRectangle box = page.getCropBox();
     boolean turned = page.getRotation() % 180 != 0;
     float across = turned ? box.getHeight() : box.getWidth();
@@ -69,6 +75,21 @@ final class PagePainter extends PDFRenderer {
     Pixels drawn = Flattener.onWhite(renderImage(index, (float) scale, ImageType.BGR));
     return new DecodedImage(
         ImageDecoder.framed(drawn, Orientation.UPRIGHT, framing), width, height, format, null);
+  }
+
+  /** PDFBox puts an empty page in the place of one that is lost, and passes over lost content. */
+  private static void requireContent(COSDictionary page) throws IOException {
+    COSBase contents = page.getItem(COSName.CONTENTS);
+    List<? extends COSBase> streams =
+        page.getDictionaryObject(COSName.CONTENTS) instanceof COSArray several
+            ? several.toList()
+            : Collections.singletonList(contents);
+    if (page.size() <= 1
+        || streams.stream()
+            .anyMatch(
+                stream -> stream instanceof COSObject reference && reference.getObject() == null)) {
+      throw new IOException("its content is lost");
+    }
   }
 
   @Override

@@ -11,6 +11,7 @@ import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.PDPageTree;
 import org.apache.pdfbox.text.PDFTextStripper;
+import org.apache.pdfbox.text.TextPosition;
 
 /** Takes the text of one page of a PDF, as a single line. */
 final class PageText extends PDFTextStripper {
@@ -26,13 +27,32 @@ final class PageText extends PDFTextStripper {
 
   private final PDPage page;
 
-  private PageText(PDPage page) {
+  /** Whether it takes the text that runs another way than the page, and not the rest. */
+  private final boolean sideways;
+
+  private boolean leftSomeOut;
+
+  private PageText(PDPage page, boolean sideways) {
     this.page = page;
+    this.sideways = sideways;
+    // Unsorted, sideways text falls apart into single letters. Sorted, columns would run together.
+    setSortByPosition(sideways);
+  }
+
+  @Override
+  protected void processTextPosition(TextPosition letter) {
+    if (sideways == (Math.floorMod((int) letter.getDir() - page.getRotation(), 360) != 0)) {
+      super.processTextPosition(letter);
+    } else {
+      leftSomeOut = true;
+    }
   }
 
   /** Takes the page's index, from 0. Returns an empty text for a page that has none. */
   static String of(PDDocument document, int index) throws IOException {
-    String text = new PageText(document.getPage(index)).getText(document);
+    PageText upright = new PageText(document.getPage(index), false);
+    String text = upright.getText(document);
+    text += upright.leftSomeOut ? "\n" + new PageText(upright.page, true).getText(document) : "";
     // Fonts map some letters to ligatures, and some Chinese characters to radicals that look the
     // same.
     text = Normalizer.normalize(StringUtils.left(text, MAX_CHARACTERS), Normalizer.Form.NFKC);

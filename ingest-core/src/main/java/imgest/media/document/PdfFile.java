@@ -103,8 +103,12 @@ final class PdfFile {
           ErrorCode.BAD_IMAGE,
           bytes.length == 0 ? "the file is empty" : "its content is not a PDF");
     }
-    int length = Math.min(bytes.length, 1 << 20);
-    String end = new String(bytes, bytes.length - length, length, ISO_8859_1);
+    int written = bytes.length;
+    while (bytes[written - 1] == 0) {
+      written--;
+    }
+    int length = Math.min(written, 1 << 20);
+    String end = new String(bytes, written - length, length, ISO_8859_1);
     if (end.lastIndexOf("startxref") <= end.lastIndexOf(" obj")) {
       throw new ImgestException(ErrorCode.BAD_IMAGE, "damaged PDF: the file is cut short");
     }

@@ -34,11 +34,10 @@ final class AlphaPlane {
       int at = 4 * (x - left);
       if (premultiplied) {
         for (int i = at; i < at + 3; i++) {
-          rgba[i] = (byte) Flattener.premultipliedOnWhite(rgba[i] & 0xff, alpha & 0xff);
+          rgba[i] = (byte) Backdrop.straight(rgba[i] & 0xff, alpha & 0xff);
         }
-      } else {
-        rgba[at + 3] = alpha;
       }
+      rgba[at + 3] = alpha;
     }
   }
 }

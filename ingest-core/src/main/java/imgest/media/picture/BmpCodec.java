@@ -55,11 +55,12 @@ final class BmpCodec implements Codec {
   }
 
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
     ByteBuffer in = Bytes.littleEndian(file);
     int compression = in.getInt(INFO) >= 40 ? in.getInt(INFO + 16) : UNCOMPRESSED;
     if (compression == BIT_MASKS) {
-      return decodeMasked(memory);
+      return decodeMasked(backdrop, memory);
     }
     // 1 and 2 are run-length codings.
     if (compression < 0 || compression > BIT_MASKS) {
@@ -72,15 +73,15 @@ final class BmpCodec implements Codec {
       throw new EOFException();
     }
     long nativeBytes = Ffmpeg.nativeBytes(file.length, header.width(), header.height(), 4);
-    Canvas canvas = new Canvas(header, framing, memory, 0, nativeBytes);
+    Canvas canvas = new Canvas(header, framing, backdrop, memory, 0, nativeBytes);
     Ffmpeg.decode(
         new Ffmpeg.Coded("bmp", file, header.width(), header.height()),
-        null,
+        ColourCoding.FULL_RANGE,
         (y, rgba) -> canvas.paint(0, y, rgba));
     return canvas.picture();
   }
 
-  private Picture decodeMasked(MemoryBudget.Share memory) throws IOException {
+  private Picture decodeMasked(Backdrop backdrop, MemoryBudget.Share memory) throws IOException {
     int step = ImageIoInput.reserve(header, 32, 0, memory);
     byte[] bytes = file;
     if (Bytes.has(file, COLOUR_SPACE, "KNIL")) {
@@ -89,7 +90,7 @@ final class BmpCodec implements Codec {
       ByteBuffer.wrap(bytes).put(COLOUR_SPACE, "BGRs".getBytes(ISO_8859_1));
     }
     try (ImageIoInput input = new ImageIoInput(ImageIoPlugins.BMP, bytes)) {
-      return input.read(header, step, null, header.profile());
+      return input.read(header, step, backdrop, null, header.profile());
     }
   }
 

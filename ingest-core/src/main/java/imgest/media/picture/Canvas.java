@@ -5,7 +5,8 @@ import imgest.media.Pixels;
 
 /**
  * Gathers rows of a picture or of its tiles, and averages them in squares as they arrive, so that
- * the heap never holds the picture at full size. What is never painted is white.
+ * the heap never holds the picture at full size. What is never painted is white, or black for a
+ * dark backdrop.
  */
 final class Canvas {
   /** The sum of a square of 16 by 16 samples still fits a char. */
@@ -18,18 +19,32 @@ final class Canvas {
   private final int scale;
   private final int width;
 
-  /** Sums of 255 less each sample, which makes zero white. */
-  private final char[] darkness;
+  private final Backdrop backdrop;
+
+  /** All ones for a white backdrop, else zero. */
+  private final int ground;
+
+  private long opacity;
+
+  /** Sums of how far each sample is from that ground. */
+  private final char[] distances;
 
   /** Takes the memory for the canvas, and for what the decoder needs beside it. */
   Canvas(
-      Header header, Framing framing, MemoryBudget.Share memory, long heapBytes, long nativeBytes) {
+      Header header,
+      Framing framing,
+      Backdrop backdrop,
+      MemoryBudget.Share memory,
+      long heapBytes,
+      long nativeBytes) {
+    this.backdrop = backdrop;
+    this.ground = backdrop == Backdrop.DARK ? 0 : 0xff;
     this.header = header;
     this.scale = scaleFor(header, framing);
     this.width = (header.width() - 1) / scale + 1;
     // Each pixel is three sums, and at the end three bytes.
     memory.take(heapBytes + 9 * header.pixelsAt(scale) + 4L * header.width(), nativeBytes);
-    this.darkness = new char[Math.toIntExact(3 * header.pixelsAt(scale))];
+    this.distances = new char[Math.toIntExact(3 * header.pixelsAt(scale))];
   }
 
   /** Returns the side of the squares that may be averaged, for this framing. */
@@ -44,38 +59,49 @@ final class Canvas {
     }
     int end = Math.min(header.width(), left + rgba.length / 4);
     int x = Math.max(0, left);
+    int ignored = backdrop == Backdrop.NONE ? 0xff : 0;
+    int lift = backdrop == Backdrop.DARK ? Backdrop.DARK_GREY : 0;
     for (int square = x / scale; x < end; square++) {
       int red = 0;
       int green = 0;
       int blue = 0;
+      int shown = 0;
       for (int stop = Math.min(end, (square + 1) * scale); x < stop; x++) {
         int at = 4 * (x - left);
-        int alpha = rgba[at + 3] & 0xff;
-        red += (~rgba[at] & 0xff) * alpha;
-        green += (~rgba[at + 1] & 0xff) * alpha;
-        blue += (~rgba[at + 2] & 0xff) * alpha;
+        int alpha = (rgba[at + 3] | ignored) & 0xff;
+        shown += 255 - alpha;
+        red += ((rgba[at] ^ ground) & 0xff) * alpha;
+        green += ((rgba[at + 1] ^ ground) & 0xff) * alpha;
+        blue += ((rgba[at + 2] ^ ground) & 0xff) * alpha;
       }
+      opacity -= shown;
       int to = 3 * (y / scale * width + square);
-      darkness[to] = (char) (darkness[to] + (red + 127) / 255);
-      darkness[to + 1] = (char) (darkness[to + 1] + (green + 127) / 255);
-      darkness[to + 2] = (char) (darkness[to + 2] + (blue + 127) / 255);
+      distances[to] = (char) (distances[to] + (red + lift * shown + 127) / 255);
+      distances[to + 1] = (char) (distances[to + 1] + (green + lift * shown + 127) / 255);
+      distances[to + 2] = (char) (distances[to + 2] + (blue + lift * shown + 127) / 255);
     }
+    opacity += 255L * Math.max(0, end - Math.max(0, left));
   }
 
   Picture picture() {
-    byte[] rgb = new byte[darkness.length];
-    int height = darkness.length / 3 / width;
+    byte[] rgb = new byte[distances.length];
+    int height = distances.length / 3 / width;
     for (int y = 0; y < height; y++) {
       int rows = Math.min(scale, header.height() - y * scale);
       for (int x = 0; x < width; x++) {
         int area = rows * Math.min(scale, header.width() - x * scale);
         int at = 3 * (y * width + x);
         for (int i = at; i < at + 3; i++) {
-          rgb[i] = (byte) (255 - (darkness[i] + area / 2) / area);
+          rgb[i] = (byte) (ground ^ ((distances[i] + area / 2) / area));
         }
       }
     }
     return new Picture(
-        new Pixels(width, height, rgb), scale, header.width(), header.height(), header.profile());
+        new Pixels(width, height, rgb),
+        scale,
+        header.width(),
+        header.height(),
+        header.profile(),
+        opacity < 255 * header.pixels());
   }
 }

@@ -2,6 +2,7 @@ package imgest.media.picture;
 
 import imgest.media.Framing;
 import java.io.IOException;
+import java.util.List;
 
 /** One file whose header has been read. Nothing the size of its pixels exists before decoding. */
 interface Codec {
@@ -19,5 +20,15 @@ interface Codec {
    * @throws IOException if the file is damaged, as does any unchecked exception
    * @throws ImgestException if it is of an unsupported kind, or too large
    */
-  Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException;
+  Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory) throws IOException;
+
+  /** Returns how many times as high as wide its pixels are shown. */
+  default double pixelHeight() {
+    return 1;
+  }
+
+  /** Returns the frames of an animation to try in turn, if its first shows nothing. */
+  default List<Codec> laterFrames() throws IOException {
+    return List.of();
+  }
 }

@@ -1,5 +1,6 @@
 package imgest.media.picture;
 
+import imgest.media.Pixels;
 import java.awt.color.ColorSpace;
 import java.awt.color.ICC_Profile;
 import java.nio.ByteBuffer;
@@ -48,10 +49,24 @@ record ColourCoding(int primaries, int transfer, int matrix, boolean fullRange) 
     };
   }
 
-  /** Returns an ICC profile for a wide gamut, or none. HDR is left as stored, as in Pillow. */
-  byte[] profile() {
-    if (transfer == avutil.AVCOL_TRC_SMPTE2084 || transfer == avutil.AVCOL_TRC_ARIB_STD_B67) {
+  boolean isHdr() {
+    return transfer == avutil.AVCOL_TRC_SMPTE2084 || transfer == avutil.AVCOL_TRC_ARIB_STD_B67;
+  }
+
+  /**
+   * Turns a picture of this coding into sRGB in place, or returns the ICC profile that still has
+   * to.
+   */
+  byte[] settle(Pixels picture, byte[] embedded) {
+    if (isHdr()) {
+      Light.toneMap(picture, this);
       return Header.NO_PROFILE;
+    }
+    if (embedded.length > 0) {
+      return embedded;
+    }
+    if (transfer == avutil.AVCOL_TRC_LINEAR) {
+      Light.undoGamma(picture, 1);
     }
     return switch (primaries) {
       case avutil.AVCOL_PRI_SMPTE432 -> srgbWith(DISPLAY_P3);

@@ -2,6 +2,7 @@ package imgest.media.picture;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.List;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParserContext;
@@ -28,13 +29,15 @@ final class Ffmpeg {
    * A coded picture.
    *
    * @param setup what the decoder must know first, or empty
+   * @param packets the picture, after any frames that it is drawn over
    * @param width by the container, which the memory was taken for
    * @param halvings how often the decoder halves the picture, to this width and height
    */
   @SuppressWarnings("ArrayRecordComponent")
-  record Coded(String decoder, byte[] setup, byte[] data, int width, int height, int halvings) {
+  record Coded(
+      String decoder, byte[] setup, List<byte[]> packets, int width, int height, int halvings) {
     Coded(String decoder, byte[] setup, byte[] data, int width, int height) {
-      this(decoder, setup, data, width, height, 0);
+      this(decoder, setup, List.of(data), width, height, 0);
     }
 
     Coded(String decoder, byte[] data, int width, int height) {
@@ -81,16 +84,23 @@ final class Ffmpeg {
     AVPacket packet = avcodec.av_packet_alloc();
     AVFrame frame = avutil.av_frame_alloc();
     try {
-      if (coded.data().length == 0) {
-        throw new EOFException();
-      }
-      check(avcodec.av_new_packet(packet, coded.data().length));
-      packet.data().put(coded.data());
       open(context, codec, coded);
-      if (coded.decoder().equals(AV1)) {
-        requireStatedSize(context, packet);
+      for (int i = 0; i < coded.packets().size(); i++) {
+        byte[] data = coded.packets().get(i);
+        if (data.length == 0) {
+          throw new EOFException();
+        }
+        if (i > 0) {
+          avcodec.avcodec_receive_frame(context, frame);
+          avcodec.av_packet_unref(packet);
+        }
+        check(avcodec.av_new_packet(packet, data.length));
+        packet.data().put(data);
+        if (coded.decoder().equals(AV1)) {
+          requireStatedSize(context, packet);
+        }
+        check(avcodec.avcodec_send_packet(context, packet));
       }
-      check(avcodec.avcodec_send_packet(context, packet));
       // Video decoders hold a picture back until they know that no other follows.
       avcodec.avcodec_send_packet(context, null);
       check(avcodec.avcodec_receive_frame(context, frame));
@@ -166,6 +176,10 @@ final class Ffmpeg {
       byte[] row = new byte[4 * (coded.width() / shrink)];
       for (int y = 0; y < coded.height() / shrink; y++) {
         pixels.position(y * stride).get(row);
+        // Unless it scales, FFmpeg takes 8-bit grey to be of full range, whatever it is told.
+        if (shrink == 1 && frame.format() == avutil.AV_PIX_FMT_GRAY8 && !colour.fullRange()) {
+          Light.expandVideoRange(row);
+        }
         rows.accept(y, row);
       }
     } finally {

@@ -6,17 +6,20 @@ import java.awt.image.ColorModel;
 import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
 import java.awt.image.Raster;
-import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 
 /**
- * Turns any decoded image into 8-bit RGB, with transparency on white. It reads the samples, since
- * {@code getRGB} takes grey for linear light and would brighten it.
+ * Turns any decoded image into 8-bit RGB. It reads the samples, since {@code getRGB} takes grey for
+ * linear light and would brighten it.
  */
 public final class Flattener {
   private Flattener() {}
 
   public static Pixels onWhite(BufferedImage image) {
+    return flatten(image, Backdrop.WHITE, Double.NaN);
+  }
+
+  /** Takes the value that stands for a gap in a deep picture, or NaN. */
+  static Pixels flatten(BufferedImage image, Backdrop backdrop, double noData) {
     int width = image.getWidth();
     int height = image.getHeight();
     Raster raster = image.getRaster();
@@ -25,65 +28,37 @@ public final class Flattener {
       return new Pixels(width, height, (byte[]) raster.getDataElements(0, 0, width, height, null));
     }
     ColorModel model = image.getColorModel();
-    if (raster.getNumBands() == 1 && raster.getSampleModel().getSampleSize(0) >= 32) {
-      return stretched(raster);
-    }
-    Inks inks = model.getNumColorComponents() == 4 ? new Inks(model.getColorSpace(), width) : null;
+    int colours = model.getNumColorComponents();
+    Inks inks = colours == 4 ? new Inks(model.getColorSpace(), width) : null;
+    boolean deep =
+        !(model instanceof IndexColorModel) && model.getComponentSize(0) > 8 && inks == null;
+    Levels levels = deep ? Levels.of(raster, colours, model.getComponentSize(0), noData) : null;
     int bands = raster.getNumBands();
     boolean premultiplied = model.isAlphaPremultiplied();
     byte[] rgb = new byte[width * height * 3];
     int[] samples = new int[width * bands];
+    double[] row = new double[deep ? width : 0];
     int[] rgba = new int[4];
     for (int y = 0; y < height; y++) {
       readRow(model, raster, y, samples);
+      for (int band = 0; levels != null && band < colours; band++) {
+        raster.getSamples(0, y, width, 1, band, row);
+        for (int x = 0; x < width; x++) {
+          samples[x * bands + band] = levels.toByte(row[x]);
+        }
+      }
       if (inks != null) {
         inks.toRgb(samples, bands);
       }
       for (int x = 0; x < width; x++) {
         read(model, samples, x * bands, rgba);
         for (int channel = 0; channel < 3; channel++) {
-          rgb[3 * (y * width + x) + channel] =
-              (byte)
-                  (premultiplied
-                      ? premultipliedOnWhite(rgba[channel], rgba[3])
-                      : blendOnWhite(rgba[channel], rgba[3]));
+          int sample = premultiplied ? Backdrop.straight(rgba[channel], rgba[3]) : rgba[channel];
+          rgb[3 * (y * width + x) + channel] = (byte) backdrop.blend(sample, rgba[3]);
         }
       }
     }
     return new Pixels(width, height, rgb);
-  }
-
-  /**
-   * Grey of 32 bits or more holds measurements in any unit, which a fixed range would show as all
-   * black or all white. Fractions from 0 to 1 keep their brightness.
-   */
-  private static Pixels stretched(Raster raster) {
-    int width = raster.getWidth();
-    double[] row = new double[width];
-    DoubleSummaryStatistics range = new DoubleSummaryStatistics();
-    for (int y = 0; y < raster.getHeight(); y++) {
-      Arrays.stream(raster.getPixels(0, y, width, 1, row)).filter(Double::isFinite).forEach(range);
-    }
-    boolean fractions = range.getMin() >= 0 && range.getMax() <= 1;
-    double black = fractions ? 0 : range.getMin();
-    double span = fractions ? 1 : range.getMax() - black;
-    byte[] rgb = new byte[width * raster.getHeight() * 3];
-    for (int y = 0; y < raster.getHeight(); y++) {
-      raster.getPixels(0, y, width, 1, row);
-      for (int x = 0; x < width; x++) {
-        long grey = Math.max(0, Math.min(255, Math.round(255 * (row[x] - black) / span)));
-        Arrays.fill(rgb, 3 * (y * width + x), 3 * (y * width + x + 1), (byte) grey);
-      }
-    }
-    return new Pixels(width, raster.getHeight(), rgb);
-  }
-
-  private static int blendOnWhite(int sample, int alpha) {
-    return (sample * alpha + 255 * (255 - alpha) + 127) / 255;
-  }
-
-  static int premultipliedOnWhite(int sample, int alpha) {
-    return Math.min(255, sample + 255 - alpha);
   }
 
   /** Reads palette indices as they are, and other samples as 8 bits. */

@@ -110,7 +110,7 @@ enum Format {
     if (hasBrand(box, "crx ")) {
       return RAW;
     }
-    return hasBrand(box, "heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1")
+    return hasBrand(box, "heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "mif3", "msf1")
         ? HEIC
         : VIDEO;
   }

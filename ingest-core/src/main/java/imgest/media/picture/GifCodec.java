@@ -3,9 +3,11 @@ package imgest.media.picture;
 import imgest.media.Framing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
-/** Reads a GIF's first frame with FFmpeg, in its place on the whole screen. */
+/** Reads a GIF's frames with FFmpeg, in its place on the whole screen. */
 final class GifCodec implements Codec {
   private static final int EXTENSION = 0x21;
   private static final int FRAME = 0x2c;
@@ -47,20 +49,38 @@ final class GifCodec implements Codec {
   }
 
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
-    // The decoder may keep a second screen, to restore after the frame.
-    long nativeBytes = Ffmpeg.nativeBytes(firstFrameEnd, header.width(), header.height(), 8);
-    Canvas canvas = new Canvas(header, framing, memory, firstFrameEnd, nativeBytes);
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
+    return new AnimationFrame(
+            header, new Ffmpeg.Coded("gif", firstFrame(), header.width(), header.height()))
+        .decode(framing, backdrop, memory);
+  }
+
+  private byte[] firstFrame() {
     byte[] still = Arrays.copyOf(file, firstFrameEnd + 1);
-    Bytes.littleEndian(still)
+    return Bytes.littleEndian(still)
         .putChar(6, (char) header.width())
         .putChar(8, (char) header.height())
-        .put(firstFrameEnd, (byte) END);
-    Ffmpeg.decode(
-        new Ffmpeg.Coded("gif", still, header.width(), header.height()),
-        null,
-        (y, rgba) -> canvas.paint(0, y, rgba));
-    return canvas.picture();
+        .put(firstFrameEnd, (byte) END)
+        .array();
+  }
+
+  @Override
+  public List<Codec> laterFrames() {
+    List<byte[]> frames = new ArrayList<>(List.of(firstFrame()));
+    ByteBuffer in = Bytes.littleEndian(file).position(firstFrameEnd);
+    for (int start = firstFrameEnd; in.hasRemaining() && in.get(in.position()) != END; ) {
+      boolean isFrame = in.get() == FRAME;
+      if (isFrame) {
+        skipPalette(in, Bytes.take(in, 9).get(8));
+      }
+      skipBlocks(in);
+      if (isFrame) {
+        frames.add(Arrays.copyOfRange(file, start, in.position()));
+        start = in.position();
+      }
+    }
+    return AnimationFrame.later(header, "gif", new byte[0], frames);
   }
 
   private static void skipPalette(ByteBuffer in, int flags) {

@@ -18,6 +18,16 @@ record Header(int width, int height, Exif exif, byte[] profile) {
     }
   }
 
+  /**
+   * Returns the shape of pixels of these resolutions. A fax's 204 by 98 stand for 2 to 1, and 204
+   * by 196 for square.
+   */
+  static double pixelHeight(double across, double down) {
+    double ratio = Math.max(across / down, down / across);
+    double rounded = ratio >= 1.4 && ratio <= 4.5 ? Math.round(2 * ratio) / 2.0 : 1;
+    return across > down ? rounded : 1 / rounded;
+  }
+
   long pixels() {
     return (long) width * height;
   }

@@ -27,7 +27,7 @@ final class HeifCodec implements Codec {
     HeifView view = HeifView.of(image.size(), items.properties(items.primary()));
     this.crop = view.crop();
     // EXIF's orientation only repeats what the properties say, and would turn the picture twice.
-    Exif exif = new Exif(view.orientation(), exif().capturedAt());
+    Exif exif = exif().turned(view.orientation()).orXmp(xmp());
     byte[] profile =
         colourProperty("prof")
             .or(() -> colourProperty("rICC"))
@@ -47,7 +47,8 @@ final class HeifCodec implements Codec {
   }
 
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
     HeifImage alpha = alpha();
     long heapBytes =
         image.longestTile() + (alpha == null ? 0 : alpha.pixels() + alpha.longestTile());
@@ -55,7 +56,7 @@ final class HeifCodec implements Codec {
     int shrink = alpha == null ? shrinkFor(framing) : 1;
     Header shrunk =
         new Header(crop.width / shrink, crop.height / shrink, header.exif(), header.profile());
-    Canvas canvas = new Canvas(shrunk, framing, memory, heapBytes, nativeBytes);
+    Canvas canvas = new Canvas(shrunk, framing, backdrop, memory, heapBytes, nativeBytes);
     boolean premultiplied = !items.targets("prem", items.primary()).isEmpty();
     AlphaPlane plane = alpha == null ? null : new AlphaPlane(alpha, image.size(), premultiplied);
     ColourCoding stated =
@@ -73,9 +74,8 @@ final class HeifCodec implements Codec {
               canvas.paint(left - crop.x / shrink, y - crop.y / shrink, rgba);
             });
     Picture picture = canvas.picture();
-    byte[] profile = header.profile().length > 0 ? header.profile() : colour.profile();
-    return new Picture(
-        picture.pixels(), picture.scale() * shrink, crop.width, crop.height, profile);
+    return picture.shrunkFrom(
+        shrink, crop.width, crop.height, colour.settle(picture.pixels(), header.profile()));
   }
 
   /**
@@ -110,6 +110,19 @@ final class HeifCodec implements Codec {
       }
     }
     return null;
+  }
+
+  private byte @Nullable [] xmp() {
+    try {
+      for (long item : items.sources("cdsc", items.primary())) {
+        if (items.is(item, "mime")) {
+          return items.data(item);
+        }
+      }
+      return null;
+    } catch (IOException | BufferUnderflowException e) {
+      return null;
+    }
   }
 
   private Exif exif() {

@@ -37,6 +37,9 @@ final class HeifItems {
     List<Box> top = Box.split(file.duplicate());
     Optional<ByteBuffer> found = Box.find(top, "meta");
     if (found.isEmpty()) {
+      if (Box.find(top, "mini").isPresent()) {
+        throw ImageDecoder.unsupported("HEIF with a mini box");
+      }
       if (Box.find(top, "moov").isPresent()) {
         throw ImageDecoder.unsupported("a HEIF sequence without a still picture");
       }

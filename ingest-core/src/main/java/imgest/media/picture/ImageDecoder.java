@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.BufferUnderflowException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.apache.commons.io.function.IOSupplier;
 
@@ -76,6 +77,16 @@ public final class ImageDecoder {
   }
 
   /**
+   * Returns a JPEG as programs see it that ignore its colour profile, or nothing if it has none.
+   */
+  public static Optional<byte[]> withoutProfile(byte[] file) {
+    return Optional.of(file)
+        .filter(bytes -> Format.of(bytes) == Format.JPEG)
+        .map(bytes -> JpegStream.without(JpegStream.PROFILE, bytes))
+        .filter(bytes -> bytes != file);
+  }
+
+  /**
    * Frames pixels that were decoded elsewhere. They are stretched to the framing, whatever their
    * shape.
    */
@@ -88,13 +99,13 @@ public final class ImageDecoder {
       Codec codec, Format format, BiFunction<Integer, Integer, Framing> framer) throws IOException {
     Header header = codec.header();
     Orientation orientation = header.exif().orientation();
-    int width = orientation.transposed() ? header.height() : header.width();
-    int height = orientation.transposed() ? header.width() : header.height();
+    int across = (int) Math.round(header.width() * Math.max(1, 1 / codec.pixelHeight()));
+    int down = (int) Math.round(header.height() * Math.max(1, codec.pixelHeight()));
+    int width = orientation.transposed() ? down : across;
+    int height = orientation.transposed() ? across : down;
     Framing framing = orientation.asStored(framer.apply(width, height));
     try (MemoryBudget.Share memory = MemoryBudget.SHARED.share()) {
-      Picture picture = codec.decode(framing, memory);
-      Pixels small = Resampler.resize(picture, framing);
-      Pixels upright = orientation.upright(ColourProfile.toSrgb(small, picture.profile()));
+      Pixels upright = orientation.upright(new Visible(framing, memory).of(codec));
       String name = format.name().toLowerCase(Locale.ROOT);
       return new DecodedImage(upright, width, height, name, header.exif().capturedAt());
     }

@@ -57,14 +57,20 @@ final class ImageIoInput implements AutoCloseable {
    * @param type of the reader's picture, or null for the reader's choice
    * @param profile what the reader leaves to be applied
    */
-  Picture read(Header header, int step, @Nullable ImageTypeSpecifier type, byte[] profile)
+  Picture read(
+      Header header, int step, Backdrop backdrop, @Nullable ImageTypeSpecifier type, byte[] profile)
       throws IOException {
-    return read(0, header, step, type, profile);
+    return read(0, header, step, backdrop, type, profile);
   }
 
   /** The same for one of several pictures. */
   Picture read(
-      int index, Header header, int step, @Nullable ImageTypeSpecifier type, byte[] profile)
+      int index,
+      Header header,
+      int step,
+      Backdrop backdrop,
+      @Nullable ImageTypeSpecifier type,
+      byte[] profile)
       throws IOException {
     // Memory was taken for the header's size, which a damaged file may state twice.
     if (reader.getWidth(index) != header.width() || reader.getHeight(index) != header.height()) {
@@ -84,10 +90,20 @@ final class ImageIoInput implements AutoCloseable {
     if (warnedOf("Missing EOI") && warnedOf("premature end")) {
       throw new EOFException();
     }
-    return new Picture(Flattener.onWhite(image), step, header.width(), header.height(), profile);
+    return new Picture(
+        Flattener.flatten(image, backdrop, Double.NaN),
+        step,
+        header.width(),
+        header.height(),
+        profile,
+        image.getColorModel().hasAlpha());
   }
 
-  private boolean warnedOf(String words) {
+  boolean hasWarned() {
+    return !warnings.isEmpty();
+  }
+
+  boolean warnedOf(String words) {
     return warnings.stream().anyMatch(warning -> warning.contains(words));
   }
 

@@ -21,12 +21,27 @@ final class Inks {
     this.rgb = Raster.createInterleavedRaster(DataBuffer.TYPE_BYTE, width, 1, 3, null);
   }
 
+  /** Converts a row of four bytes a pixel in place, without a profile. */
+  static byte[] toRgba(byte[] row) {
+    for (int at = 0; at < row.length; at += 4) {
+      for (int i = at; i < at + 3; i++) {
+        row[i] = (byte) plain(row[i] & 0xff, row[at + 3] & 0xff);
+      }
+      row[at + 3] = (byte) 255;
+    }
+    return row;
+  }
+
+  private static int plain(int ink, int black) {
+    return ((255 - ink) * (255 - black) + 127) / 255;
+  }
+
   /** Overwrites the first three samples of each pixel. */
   void toRgb(int[] samples, int bands) {
     if (profile == null) {
       for (int at = 0; at < samples.length; at += bands) {
         for (int i = at; i < at + 3; i++) {
-          samples[i] = ((255 - samples[i]) * (255 - samples[at + 3]) + 127) / 255;
+          samples[i] = plain(samples[i], samples[at + 3]);
         }
       }
       return;

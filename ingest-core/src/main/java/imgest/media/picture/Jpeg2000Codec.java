@@ -6,6 +6,7 @@ import imgest.media.Framing;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /**
  * Reads JPEG 2000 with FFmpeg, which leaves out the finest levels where a smaller picture is
@@ -54,22 +55,25 @@ final class Jpeg2000Codec implements Codec {
   }
 
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
     // Boxes may follow the code stream. FFmpeg would fill in a missing end without a word.
     if (!new String(file, ISO_8859_1).substring(codeStream(file)).contains("\377\331")) {
       throw new EOFException();
     }
     Ffmpeg.Coded coded = reducedBy(header.shrinkFor(framing) / 2);
     Header reduced = new Header(coded.width(), coded.height(), Exif.NONE, Header.NO_PROFILE);
-    Canvas canvas = new Canvas(reduced, framing, memory, 0, nativeBytes(coded));
-    Ffmpeg.decode(coded, ColourCoding.FULL_RANGE, (y, rgba) -> canvas.paint(0, y, rgba));
-    Picture picture = canvas.picture();
-    return new Picture(
-        picture.pixels(),
-        picture.scale() << coded.halvings(),
-        header.width(),
-        header.height(),
-        Header.NO_PROFILE);
+    // The box that names the colour space gives 12 for CMYK.
+    boolean inks =
+        new String(file, 0, codeStream(file), ISO_8859_1).contains("colr\1\0\0\0\0\0\14");
+    Canvas canvas = new Canvas(reduced, framing, backdrop, memory, 0, nativeBytes(coded));
+    Ffmpeg.decode(
+        coded,
+        ColourCoding.FULL_RANGE,
+        (y, rgba) -> canvas.paint(0, y, inks ? Inks.toRgba(rgba) : rgba));
+    return canvas
+        .picture()
+        .shrunkFrom(1 << coded.halvings(), header.width(), header.height(), Header.NO_PROFILE);
   }
 
   /** Returns the picture as it is decoded when it may be up to so many times smaller. */
@@ -78,7 +82,7 @@ final class Jpeg2000Codec implements Codec {
     return new Ffmpeg.Coded(
         "jpeg2000",
         new byte[0],
-        file,
+        List.of(file),
         ((header.width() - 1) >> halvings) + 1,
         ((header.height() - 1) >> halvings) + 1,
         halvings);

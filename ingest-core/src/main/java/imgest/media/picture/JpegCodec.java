@@ -6,11 +6,17 @@ import com.drew.imaging.jpeg.JpegSegmentReader;
 import com.drew.imaging.jpeg.JpegSegmentType;
 import com.drew.lang.SequentialByteArrayReader;
 import imgest.media.Framing;
+import imgest.media.Pixels;
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads JPEG: at a reduced size with FFmpeg where that is enough, or else with TwelveMonkeys. What
@@ -22,7 +28,13 @@ final class JpegCodec implements Codec {
 
   private static final String ICC_TAG = "ICC_PROFILE\0";
 
+  private static final String XMP_TAG = "http://ns.adobe.com/xap/1.0/\0";
+
+  /** Some cameras end their data a block or two early, which loses nothing worth a failure. */
+  private static final int HARMLESS_GREY = 32;
+
   private final byte[] file;
+  private final boolean lossless;
   private final Header header;
   private final int components;
   private final long coefficientBytes;
@@ -39,7 +51,9 @@ final class JpegCodec implements Codec {
     if (frame.get(0) != 8) {
       throw ImageDecoder.unsupported(frame.get(0) + "-bit JPEG");
     }
-    this.file = file;
+    this.file =
+        deniesItsColours(segments, frame) ? JpegStream.without(JpegStream.ADOBE, file) : file;
+    this.lossless = segments.containsSegment(JpegSegmentType.SOF3);
     this.header = new Header(frame.getChar(3), frame.getChar(1), exif(segments), profile(segments));
     this.components = frame.get(5);
     // A progressive file is decoded from all its coefficients at once, whatever size is wanted.
@@ -53,12 +67,13 @@ final class JpegCodec implements Codec {
   }
 
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
     int halvings =
         Math.min(
             ReducedJpegCodec.MAX_HALVINGS,
             Math.getExponent(header.shrinkFor(framing) / OVERSAMPLING));
-    if (halvings >= 1 && (components == 1 || components == 3)) {
+    if (halvings >= 1 && !lossless && (components == 1 || components == 3)) {
       long rgb = 3 * header.pixelsAt(1 << halvings);
       // FFmpeg holds the file twice, as it is and unescaped, and the picture in YUV and in RGB.
       memory.take(rgb, 2L * file.length + 2 * rgb + coefficientBytes);
@@ -71,14 +86,71 @@ final class JpegCodec implements Codec {
     boolean converts = components == 4 || header.profile().length > 0;
     int step =
         ImageIoInput.reserve(header, (converts ? 16 : 8) * components, coefficientBytes, memory);
-    try (ImageIoInput input = new ImageIoInput(ImageIoPlugins.JPEG, file)) {
-      return input.read(header, step, null, Header.NO_PROFILE);
+    try {
+      return read(file, step);
+    } catch (EOFException e) {
+      throw e;
+    } catch (IOException e) {
+      // Some phones write a video in place of the end marker.
+      JpegStream stream = JpegStream.walk(file, 0);
+      if (stream.isWhole() || stream.end() == 0) {
+        throw e;
+      }
+      return read(
+          ArrayUtils.addAll(Arrays.copyOf(file, stream.end()), (byte) 0xff, (byte) 0xd9), step);
     }
+  }
+
+  private Picture read(byte[] bytes, int step) throws IOException {
+    try (ImageIoInput input = new ImageIoInput(ImageIoPlugins.JPEG, bytes)) {
+      Picture picture = input.read(header, step, Backdrop.WHITE, null, Header.NO_PROFILE);
+      // libjpeg gives only its first warning, so a harmless one may hide that of lost data.
+      if (input.warnedOf("instead of RST")
+          || input.warnedOf("bad Huffman code")
+          || (input.hasWarned() && endsInGrey(picture.pixels()))) {
+        throw new IOException("part of its data is lost");
+      }
+      return picture;
+    }
+  }
+
+  /**
+   * libjpeg paints what it has no data for in middle grey, which a colour profile may shift a
+   * little.
+   */
+  private static boolean endsInGrey(Pixels picture) {
+    byte[] rgb = picture.rgb();
+    int last = rgb[rgb.length - 1] & 0xff;
+    return Math.abs(last - 128) < 24
+        && IntStream.range(
+                Math.max(0, rgb.length - 3 * Math.min(picture.width(), HARMLESS_GREY + 16)),
+                rgb.length)
+            .allMatch(at -> Math.abs((rgb[at] & 0xff) - last) <= 1);
+  }
+
+  /**
+   * Says whether Adobe's segment calls the samples RGB although JFIF's says YCbCr, which is what
+   * they are.
+   */
+  private static boolean deniesItsColours(JpegSegmentData segments, ByteBuffer frame) {
+    byte[] jfif = segments.getSegment(JpegSegmentType.APP0);
+    byte[] adobe = segments.getSegment(JpegSegmentType.APPE);
+    return jfif != null
+        && Bytes.has(jfif, 0, "JFIF")
+        && adobe != null
+        && adobe.length >= 12
+        && adobe[11] == 0
+        && frame.get(5) == 3
+        && frame.get(6) != 'R';
   }
 
   private static byte[] frame(JpegSegmentData segments) throws IOException {
     for (JpegSegmentType type :
-        List.of(JpegSegmentType.SOF0, JpegSegmentType.SOF1, JpegSegmentType.SOF2)) {
+        List.of(
+            JpegSegmentType.SOF0,
+            JpegSegmentType.SOF1,
+            JpegSegmentType.SOF2,
+            JpegSegmentType.SOF3)) {
       if (segments.containsSegment(type)) {
         return segments.getSegment(type);
       }
@@ -87,9 +159,7 @@ final class JpegCodec implements Codec {
         || segments.containsSegment(JpegSegmentType.SOF10)) {
       throw ImageDecoder.unsupported("arithmetic-coded JPEG");
     }
-    if (segments.containsSegment(JpegSegmentType.SOF3)) {
-      throw ImageDecoder.unsupported("lossless JPEG");
-    }
+
     throw new IOException("it has no baseline or progressive frame");
   }
 
@@ -106,12 +176,17 @@ final class JpegCodec implements Codec {
   }
 
   private static Exif exif(JpegSegmentData segments) {
+    byte[] exif = tagged(segments, Exif.TAG);
+    return (exif == null ? Exif.NONE : Exif.ofBlock(exif)).orXmp(tagged(segments, XMP_TAG));
+  }
+
+  private static byte @Nullable [] tagged(JpegSegmentData segments, String tag) {
     for (byte[] segment : segments.getSegments(JpegSegmentType.APP1)) {
-      if (Bytes.has(segment, 0, Exif.TAG)) {
-        return Exif.ofBlock(segment);
+      if (Bytes.has(segment, 0, tag)) {
+        return Arrays.copyOfRange(segment, tag.length(), segment.length);
       }
     }
-    return Exif.NONE;
+    return null;
   }
 
   private static byte[] profile(JpegSegmentData segments) {

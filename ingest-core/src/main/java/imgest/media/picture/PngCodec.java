@@ -1,53 +1,52 @@
 package imgest.media.picture;
 
-import com.drew.imaging.png.PngChunk;
-import com.drew.imaging.png.PngChunkReader;
-import com.drew.imaging.png.PngChunkType;
-import com.drew.imaging.png.PngHeader;
-import com.drew.imaging.png.PngProcessingException;
-import com.drew.lang.SequentialByteArrayReader;
 import imgest.media.Framing;
-import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.Map;
-import java.util.Set;
-import java.util.zip.InflaterInputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import javax.imageio.ImageTypeSpecifier;
 
 /** Reads PNG with the JDK's reader, which gives an animation's default picture. */
 final class PngCodec implements Codec {
-  private static final int MAX_PROFILE_BYTES = 16 << 20;
-  private static final int SIGNATURE_BYTES = 8;
-  private static final byte[] END_CHUNK = HexFormat.of().parseHex("0000000049454e44ae426082");
+  /** A gamma in this range means an ordinary picture, whose samples are taken as sRGB. */
+  private static final double LEAST_USUAL_GAMMA = 0.35;
 
-  private final byte[] file;
+  private static final double MOST_USUAL_GAMMA = 0.7;
+
+  private final PngChunks chunks;
   private final Header header;
+  private final int depth;
 
-  PngCodec(byte[] stored) throws IOException {
-    this.file = withEndChunk(stored);
-    Set<PngChunkType> wanted = Set.of(PngChunkType.IHDR, PngChunkType.eXIf, PngChunkType.iCCP);
-    try {
-      Map<PngChunkType, byte[]> chunks = new HashMap<>();
-      for (PngChunk chunk :
-          new PngChunkReader().extract(new SequentialByteArrayReader(file), wanted)) {
-        chunks.putIfAbsent(chunk.getType(), chunk.getBytes());
-      }
-      PngHeader size = new PngHeader(chunks.get(PngChunkType.IHDR));
-      byte[] exif = chunks.get(PngChunkType.eXIf);
-      byte[] profile = chunks.get(PngChunkType.iCCP);
-      this.header =
-          new Header(
-              size.getImageWidth(),
-              size.getImageHeight(),
-              exif == null ? Exif.NONE : Exif.ofBlock(exif),
-              profile == null ? Header.NO_PROFILE : inflateProfile(profile));
-    } catch (PngProcessingException e) {
-      throw new IOException(e);
+  PngCodec(byte[] file) throws IOException {
+    this.chunks = PngChunks.of(file);
+    if (chunks.first("CgBI").isPresent()) {
+      throw ImageDecoder.unsupported("Apple's own kind of PNG (CgBI)");
     }
+    if (chunks.isCut()) {
+      throw new EOFException();
+    }
+    ByteBuffer size =
+        ByteBuffer.wrap(
+            chunks.first("IHDR").orElseThrow(() -> new IOException("it has no header")));
+    Exif exif =
+        chunks
+            .first("eXIf")
+            .or(() -> chunks.rawProfile("exif"))
+            .or(() -> chunks.rawProfile("APP1"))
+            .map(Exif::ofBlock)
+            .orElse(Exif.NONE);
+    this.header =
+        new Header(
+            size.getInt(),
+            size.getInt(),
+            exif.orXmp(
+                chunks.text("XML:com.adobe.xmp").or(() -> chunks.rawProfile("xmp")).orElse(null)),
+            hdr().isPresent() ? Header.NO_PROFILE : chunks.profile().orElse(Header.NO_PROFILE));
+    this.depth = size.get();
   }
 
   @Override
@@ -55,46 +54,75 @@ final class PngCodec implements Codec {
     return header;
   }
 
+  /** Only a fax is believed. Viewers ignore the resolution, so it is wrong in many other files. */
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
-    try (ImageIoInput input = new ImageIoInput(ImageIoPlugins.PNG, file)) {
+  public double pixelHeight() {
+    return chunks
+        .first("pHYs")
+        .filter(chunk -> depth == 1 && chunk.length >= 8)
+        .map(ByteBuffer::wrap)
+        .map(in -> Header.pixelHeight(in.getInt(), in.getInt()))
+        .orElse(1.0);
+  }
+
+  @Override
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
+    try (ImageIoInput input = new ImageIoInput(ImageIoPlugins.PNG, chunks.bare())) {
       ImageTypeSpecifier type = input.reader().getImageTypes(0).next();
       int step = ImageIoInput.reserve(header, ImageIoInput.bitsPerPixel(type), 0, memory);
-      return input.read(header, step, type, header.profile());
+      Picture picture = input.read(header, step, backdrop, type, header.profile());
+      hdr()
+          .ifPresentOrElse(
+              coding -> Light.toneMap(picture.pixels(), coding),
+              () -> gamma().ifPresent(gamma -> Light.undoGamma(picture.pixels(), gamma)));
+      return picture;
     }
   }
 
-  /** The readers insist on the last chunk, which is empty. They notice missing pixels anyway. */
-  private static byte[] withEndChunk(byte[] file) {
-    ByteBuffer in = ByteBuffer.wrap(file);
-    long at = SIGNATURE_BYTES;
-    while (at + END_CHUNK.length <= file.length) {
-      if (Bytes.has(file, (int) at + 4, "IEND")) {
-        return file;
+  private Optional<ColourCoding> hdr() {
+    return chunks
+        .first("cICP")
+        .filter(codes -> codes.length == 4)
+        .map(codes -> new ColourCoding(codes[0], codes[1], codes[2], true))
+        .filter(ColourCoding::isHdr);
+  }
+
+  /** Returns a gamma that is unusual, and that no better description of the colours overrules. */
+  private Optional<Double> gamma() {
+    return chunks
+        .first("gAMA")
+        .filter(
+            chunk ->
+                chunk.length == 4
+                    && Stream.of("sRGB", "iCCP", "cICP")
+                        .allMatch(type -> chunks.first(type).isEmpty()))
+        .map(chunk -> ByteBuffer.wrap(chunk).getInt() / 100_000.0)
+        .filter(
+            gamma ->
+                gamma > 0.05
+                    && gamma < 10
+                    && (gamma < LEAST_USUAL_GAMMA || gamma > MOST_USUAL_GAMMA));
+  }
+
+  /** FFmpeg takes the chunks before the first frame once, and then each frame from its fcTL on. */
+  @Override
+  public List<Codec> laterFrames() {
+    List<List<PngChunks.Chunk>> frames = new ArrayList<>(List.of(new ArrayList<>()));
+    for (PngChunks.Chunk chunk : chunks.all()) {
+      if (chunk.type().equals("fcTL")) {
+        frames.add(new ArrayList<>());
       }
-      // Each chunk has its length, its type and a checksum around its content.
-      at += Integer.toUnsignedLong(in.getInt((int) at)) + END_CHUNK.length;
+      if (frames.size() > 1 || !chunk.type().equals("IDAT")) {
+        frames.get(frames.size() - 1).add(chunk);
+      }
     }
-    return at > file.length || at == SIGNATURE_BYTES
-        ? file
-        : ByteBuffer.allocate((int) at + END_CHUNK.length)
-            .put(file, 0, (int) at)
-            .put(END_CHUNK)
-            .array();
-  }
-
-  /** The chunk is a name, a zero, the compression method, and the deflated profile. */
-  private static byte[] inflateProfile(byte[] chunk) {
-    int start = 0;
-    while (start < chunk.length && chunk[start] != 0) {
-      start++;
-    }
-    try (InputStream in =
-        new InflaterInputStream(new ByteArrayInputStream(chunk, start + 2, chunk.length))) {
-      return in.readNBytes(MAX_PROFILE_BYTES);
-    } catch (IOException e) {
-      // Viewers show such a picture as sRGB.
-      return Header.NO_PROFILE;
-    }
+    return frames.size() == 1
+        ? List.of()
+        : AnimationFrame.later(
+            header,
+            "apng",
+            chunks.joined(frames.get(0), 0, 0),
+            frames.stream().skip(1).map(frame -> chunks.joined(frame, 0, 0)).toList());
   }
 }

@@ -25,11 +25,12 @@ final class PsdCodec implements Codec {
   }
 
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
     // To convert colours, the reader keeps the file's samples beside its picture.
     int step = ImageIoInput.reserve(header, 2 * bitsPerPixel, 0, memory);
     try (ImageIoInput input = new ImageIoInput(new PSDImageReaderSpi(), file)) {
-      return input.read(header, step, null, Header.NO_PROFILE);
+      return input.read(header, step, backdrop, null, Header.NO_PROFILE);
     }
   }
 }

@@ -33,9 +33,6 @@ final class RawCodec implements Codec {
   /** Canon's CR3 has its EXIF in boxes within so many bytes of its start. */
   private static final int CR3_HEADER_BYTES = 64 << 10;
 
-  private static final int START_OF_SCAN = 0xda;
-  private static final int END_OF_IMAGE = 0xd9;
-
   private final JpegCodec preview;
   private final Header header;
 
@@ -83,7 +80,7 @@ final class RawCodec implements Codec {
   static RawCodec of(byte[] file) throws IOException {
     Exif own = null;
     if (Bytes.has(file, 4, "ftyp")) {
-      own = new Exif(inBox(file, "CMT1").orientation(), inBox(file, "CMT2").capturedAt());
+      own = inBox(file, "CMT2").turned(inBox(file, "CMT1").turn());
     } else if (Stream.of("II*", "IIR", "MMO").anyMatch(start -> Bytes.has(file, 0, start))) {
       own = Exif.read(file, 0);
     }
@@ -105,48 +102,16 @@ final class RawCodec implements Codec {
     return found;
   }
 
-  /**
-   * Follows a JPEG to its end, if it is whole and in colour. Sensor data is lossless, and masks are
-   * grey.
-   */
+  /** Takes a JPEG that is whole and in colour. Sensor data is lossless, and masks are grey. */
   private static Optional<Preview> previewAt(byte[] file, int start) {
+    JpegStream jpeg = JpegStream.walk(file, start);
     ByteBuffer in = ByteBuffer.wrap(file);
-    int width = 0;
-    int height = 0;
-    boolean scanned = false;
-    for (int at = start + 2; at + 2 <= file.length && file[at] == (byte) 0xff; ) {
-      int marker = file[at + 1] & 0xff;
-      if (marker == END_OF_IMAGE && scanned) {
-        return Optional.of(new Preview(start, at + 2, width, height));
-      }
-      if (marker < 0xc0
-          || marker == 0xd8
-          || at + 10 > file.length
-          || (marker == START_OF_SCAN && width == 0)) {
-        break;
-      }
-      // These three start a baseline, an extended and a progressive frame.
-      if (marker <= 0xc2 && file[at + 4] == 8 && file[at + 9] == 3) {
-        height = in.getChar(at + 5);
-        width = in.getChar(at + 7);
-      }
-      at += marker == 0xff ? 1 : 2 + in.getChar(at + 2);
-      if (marker == START_OF_SCAN) {
-        scanned = true;
-        at = nextMarker(file, at);
-      }
-    }
-    return Optional.empty();
-  }
-
-  /** Passes over coded data, in which 0xFF is followed by zero or by a restart's number. */
-  private static int nextMarker(byte[] file, int from) {
-    int at = from;
-    while (at + 1 < file.length
-        && (file[at] != (byte) 0xff || file[at + 1] == 0 || (file[at + 1] & 0xf8) == 0xd0)) {
-      at++;
-    }
-    return at;
+    return jpeg.segments().stream()
+        .filter(segment -> jpeg.isWhole() && segment.isLossyFrame() && segment.length() > 5)
+        .map(JpegStream.Segment::start)
+        .filter(at -> file[at] == 8 && file[at + 5] == 3)
+        .findFirst()
+        .map(at -> new Preview(start, jpeg.end(), in.getChar(at + 3), in.getChar(at + 1)));
   }
 
   @Override
@@ -155,7 +120,8 @@ final class RawCodec implements Codec {
   }
 
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
-    return preview.decode(framing, memory);
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
+    return preview.decode(framing, backdrop, memory);
   }
 }

@@ -20,13 +20,18 @@ public final class Thumbnail {
    */
   public static byte[] jpeg(
       Medium medium, Blob content, String part, int side, RunOptions options) {
-    Decoding decoding = new Decoding((width, height) -> fit(width, height, side), options);
+
     return PictureWriter.jpeg(
         medium
-            .picture(content, part, decoding)
+            .picture(content, part, fitting(side, options))
             .orElseThrow(
                 () ->
                     new ImgestException(ErrorCode.BAD_IMAGE, "its file no longer has that part")));
+  }
+
+  /** Asks a medium for whole pictures that fit a square of this side. */
+  public static Decoding fitting(int side, RunOptions options) {
+    return new Decoding((width, height) -> fit(width, height, side), options);
   }
 
   private static Framing fit(int width, int height, int side) {

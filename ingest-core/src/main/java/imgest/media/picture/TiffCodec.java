@@ -1,20 +1,18 @@
 package imgest.media.picture;
 
 import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
-import com.twelvemonkeys.imageio.stream.ByteArrayImageInputStream;
 import imgest.media.Framing;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
 import javax.imageio.ImageTypeSpecifier;
-import javax.imageio.spi.ImageReaderSpi;
 
 /** Reads a page of a TIFF or BigTIFF with TwelveMonkeys. */
 final class TiffCodec implements Codec {
 
   private static final int UNCOMPRESSED = 1;
-  private static final int FLOATING_POINT = 3;
+
   private static final Set<Long> JPEG_COMPRESSIONS = Set.of(6L, 7L);
   private static final Map<Long, String> UNSUPPORTED_COMPRESSIONS =
       Map.of(
@@ -40,13 +38,18 @@ final class TiffCodec implements Codec {
     this.file = file;
     this.index = index;
     this.page = file.directories.get(index);
-    Orientation orientation = Orientation.ofExif((int) page.number(TIFF.TAG_ORIENTATION, 1));
+    Orientation orientation =
+        page.has(TIFF.TAG_ORIENTATION)
+            ? Orientation.ofExif((int) page.number(TIFF.TAG_ORIENTATION, 1))
+            : null;
 
     this.header =
         new Header(
             (int) page.number(TIFF.TAG_IMAGE_WIDTH, 0),
             (int) page.number(TIFF.TAG_IMAGE_HEIGHT, 0),
-            new Exif(orientation, file.exif.capturedAt()),
+            file.exif
+                .turned(orientation)
+                .orXmp(page.value(TIFF.TAG_XMP) instanceof byte[] xmp ? xmp : null),
             page.value(TIFF.TAG_ICC_PROFILE) instanceof byte[] bytes ? bytes : Header.NO_PROFILE);
   }
 
@@ -56,7 +59,16 @@ final class TiffCodec implements Codec {
   }
 
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
+  public double pixelHeight() {
+    return page.value(TIFF.TAG_X_RESOLUTION) instanceof Number across
+            && page.value(TIFF.TAG_Y_RESOLUTION) instanceof Number down
+        ? Header.pixelHeight(across.doubleValue(), down.doubleValue())
+        : 1;
+  }
+
+  @Override
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
     long compression = page.number(TIFF.TAG_COMPRESSION, UNCOMPRESSED);
     if (UNSUPPORTED_COMPRESSIONS.containsKey(compression)) {
       throw ImageDecoder.unsupported(
@@ -73,26 +85,16 @@ final class TiffCodec implements Codec {
         || page.number(TIFF.TAG_TILE_HEIGTH, 0) > header.height() + 8192L) {
       throw new IOException("its tiles are far larger than the picture");
     }
-    ImageIoInput input = file.input(plugin(), header.pixels());
+    if (TiffSamples.isNeededFor(page)) {
+      return new TiffSamples(file.bytes, page, header).decode(backdrop, memory);
+    }
+    ImageIoInput input = file.input(header.pixels());
     // In the file's own colour space: converting it costs far less once the picture is small.
     ImageTypeSpecifier type = input.reader().getRawImageType(index);
     // A JPEG strip, which may be the whole picture, is decoded beside it and then copied.
     int copies = JPEG_COMPRESSIONS.contains(compression) ? 2 : 1;
     int step = ImageIoInput.reserve(header, copies * ImageIoInput.bitsPerPixel(type), 0, memory);
-    return input.read(index, header, step, type, header.profile());
-  }
-
-  /** TwelveMonkeys clips floats to 0..1. The JDK does not, but lacks predictors and BigTIFF. */
-  private ImageReaderSpi plugin() throws IOException {
-    boolean plainGreyFloats =
-        page.number(TIFF.TAG_SAMPLE_FORMAT, 1) == FLOATING_POINT
-            && page.number(TIFF.TAG_BITS_PER_SAMPLE, 1) >= 32
-            && page.number(TIFF.TAG_SAMPLES_PER_PIXEL, 1) == 1
-            && page.number(TIFF.TAG_PREDICTOR, 1) == 1;
-    return plainGreyFloats
-            && ImageIoPlugins.JDK_TIFF.canDecodeInput(new ByteArrayImageInputStream(file.bytes))
-        ? ImageIoPlugins.JDK_TIFF
-        : ImageIoPlugins.TIFF;
+    return input.read(index, header, step, backdrop, type, header.profile());
   }
 
   private void requireWithinFile(int offsetsTag, int lengthsTag) throws EOFException {

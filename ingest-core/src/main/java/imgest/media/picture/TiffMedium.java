@@ -36,7 +36,8 @@ public final class TiffMedium implements Medium {
         Format.of(bytes) == Format.TIFF
             ? ImageDecoder.explaining(Format.TIFF, () -> new TiffFile(bytes))
             : null;
-    List<Integer> indexes = file == null ? List.of(0) : file.pages();
+    List<Integer> indexes =
+        file == null ? List.of(0) : ImageDecoder.explaining(Format.TIFF, file::pages);
     if (file == null || indexes.size() == 1) {
       return Pages.of(
           1,

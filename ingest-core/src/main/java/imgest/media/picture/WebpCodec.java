@@ -10,29 +10,37 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads WebP with FFmpeg. That decodes no animations, so the first frame's chunks are wrapped as a
- * still picture; those of a still picture go the same way.
+ * Reads WebP with FFmpeg. That decodes no animations, so a frame's chunks are wrapped as a still
+ * picture; those of a still picture go the same way.
  */
 final class WebpCodec implements Codec {
   private static final int ALPHA_FLAG = 0x10;
+  private static final int MAX_CHUNKS = 100_000;
 
+  private final byte[] file;
   private final Header header;
   private final Map<String, ByteBuffer> frameChunks;
   private final Rectangle frame;
 
   WebpCodec(byte[] file) throws IOException {
-    ByteBuffer in = Bytes.littleEndian(file);
-    // The stated length leaves out whatever was appended to the file.
-    in.limit((int) Math.min(file.length, 8 + Integer.toUnsignedLong(in.getInt(4))));
-    Bytes.skip(in, 12);
-    Map<String, ByteBuffer> chunks = firstChunks(in);
-    ByteBuffer animation = chunks.get("ANMF");
+    this(file, null);
+  }
+
+  /** Takes the chunk of a frame, or null for the first. */
+  private WebpCodec(byte[] file, @Nullable ByteBuffer chosen) throws IOException {
+    this.file = file;
+    Map<String, ByteBuffer> chunks = firstChunks(body());
+    ByteBuffer animation = chosen != null ? chosen : chunks.get("ANMF");
     this.frameChunks = animation == null ? chunks : firstChunks(animation.position(16));
     this.frame = new Rectangle(codedSize(frameChunks));
     Dimension size = frame.getSize();
@@ -43,11 +51,13 @@ final class WebpCodec implements Codec {
     }
     ByteBuffer exif = chunks.get("EXIF");
     ByteBuffer profile = chunks.get("ICCP");
+    ByteBuffer xmp = chunks.get("XMP ");
     this.header =
         new Header(
             size.width,
             size.height,
-            exif == null ? Exif.NONE : Exif.ofBlock(Bytes.copy(exif)),
+            (exif == null ? Exif.NONE : Exif.ofBlock(Bytes.copy(exif)))
+                .orXmp(xmp == null ? null : Bytes.copy(xmp)),
             profile == null ? Header.NO_PROFILE : Bytes.copy(profile));
   }
 
@@ -57,7 +67,8 @@ final class WebpCodec implements Codec {
   }
 
   @Override
-  public Picture decode(Framing framing, MemoryBudget.Share memory) throws IOException {
+  public Picture decode(Framing framing, Backdrop backdrop, MemoryBudget.Share memory)
+      throws IOException {
     boolean lossy = frameChunks.containsKey("VP8 ");
     boolean separateAlpha = lossy && frameChunks.containsKey("ALPH");
     List<String> names = separateAlpha ? List.of("ALPH", "VP8 ") : List.of(lossy ? "VP8 " : "VP8L");
@@ -68,7 +79,7 @@ final class WebpCodec implements Codec {
     // Alpha is coded as a lossless picture of its own, four bytes a pixel.
     int bytesPerPixel = separateAlpha ? 7 : lossy ? 2 : 5;
     long nativeBytes = Ffmpeg.nativeBytes(length, frame.width, frame.height, bytesPerPixel);
-    Canvas canvas = new Canvas(header, framing, memory, length, nativeBytes);
+    Canvas canvas = new Canvas(header, framing, backdrop, memory, length, nativeBytes);
 
     ByteBuffer still = ByteBuffer.allocate(length);
     still.order(ByteOrder.LITTLE_ENDIAN);
@@ -93,11 +104,44 @@ final class WebpCodec implements Codec {
     return canvas.picture();
   }
 
-  /** Returns the first chunk of each name that the file holds in full. */
+  /**
+   * A frame may be only a patch on those before it, so this takes the largest of the later half.
+   */
+  @Override
+  public List<Codec> laterFrames() throws IOException {
+    List<ByteBuffer> frames =
+        chunks(body()).stream()
+            .filter(chunk -> chunk.type().equals("ANMF"))
+            .map(Box::content)
+            .toList();
+    return frames.size() < 2
+        ? List.of()
+        : List.of(
+            new WebpCodec(
+                file,
+                Collections.max(
+                    frames.subList(frames.size() / 2, frames.size()),
+                    Comparator.comparingInt(ByteBuffer::limit))));
+  }
+
+  private ByteBuffer body() {
+    ByteBuffer in = Bytes.littleEndian(file);
+    // The stated length leaves out whatever was appended to the file.
+    in.limit((int) Math.min(file.length, 8 + Integer.toUnsignedLong(in.getInt(4))));
+    Bytes.skip(in, 12);
+    return in;
+  }
+
   private static Map<String, ByteBuffer> firstChunks(ByteBuffer in) {
-    Set<String> wanted = Set.of("VP8X", "VP8 ", "VP8L", "ALPH", "ANMF", "EXIF", "ICCP");
-    Map<String, ByteBuffer> chunks = new HashMap<>();
-    while (in.remaining() >= 8) {
+    return chunks(in).stream()
+        .collect(Collectors.toMap(Box::type, Box::content, (first, later) -> first));
+  }
+
+  /** Returns the chunks that are of use, and that the file holds in full. */
+  private static List<Box> chunks(ByteBuffer in) {
+    Set<String> wanted = Set.of("VP8X", "VP8 ", "VP8L", "ALPH", "ANMF", "EXIF", "XMP ", "ICCP");
+    List<Box> chunks = new ArrayList<>();
+    while (in.remaining() >= 8 && chunks.size() < MAX_CHUNKS) {
       String name = Bytes.code(in);
       long length = Integer.toUnsignedLong(in.getInt());
       if (length > in.remaining()) {
@@ -105,7 +149,7 @@ final class WebpCodec implements Codec {
       }
       ByteBuffer chunk = Bytes.take(in, length);
       if (wanted.contains(name)) {
-        chunks.putIfAbsent(name, chunk);
+        chunks.add(new Box(name, chunk));
       }
       Bytes.skip(in, Math.min(length & 1, in.remaining()));
     }

@@ -43,6 +43,8 @@ final class Demuxer implements AutoCloseable {
   /** A clock that was never set gives this year, or an earlier one. */
   private static final int UNSET_YEAR = 1970;
 
+  private static final int LONGEST_GAP_SECONDS = 60;
+
   private final BlobIo io;
   private final AVFormatContext container;
   private final AVStream stream;
@@ -166,13 +168,25 @@ final class Demuxer implements AutoCloseable {
     double seconds =
         stream.duration() > 0
             ? stream.duration() * tick
-            : (double) container.duration() / avutil.AV_TIME_BASE;
+            : (double) container.duration() / avutil.AV_TIME_BASE
+                - (isMatroska() ? start * tick : 0);
     return Optional.of(seconds)
         .filter(
             stated ->
                 stated > 0
+                    && !mayJump()
                     && container.duration_estimation_method()
                         != avformat.AVFMT_DURATION_FROM_BITRATE);
+  }
+
+  /** Matroska's duration counts from zero, wherever its first frame is. */
+  private boolean isMatroska() {
+    return container.iformat().name().getString().startsWith("matroska");
+  }
+
+  /** MPEG's streams may be joined, so their first and last times say nothing of their length. */
+  private boolean mayJump() {
+    return (container.iformat().flags() & avformat.AVFMT_TS_DISCONT) != 0;
   }
 
   double seconds(long stamp) {
@@ -200,13 +214,14 @@ final class Demuxer implements AutoCloseable {
     return null;
   }
 
-  /** Where recordings were joined, the clock starts again. The times are made to go on instead. */
+  /** Where recordings were joined, the clock jumps. The times are made to go on instead. */
   private Packet timed(AVPacket packet) {
     boolean hasTime = packet.pts() != avutil.AV_NOPTS_VALUE;
     boolean hasOrder = packet.dts() != avutil.AV_NOPTS_VALUE;
     boolean first = lastStamp == avutil.AV_NOPTS_VALUE;
     if (hasOrder) {
-      if (!first && (lastStamp - packet.dts() - shift) * tick > 1) {
+      double step = (packet.dts() + shift - lastStamp) * tick;
+      if (!first && (step < -1 || (step > LONGEST_GAP_SECONDS && mayJump()))) {
         shift = lastStamp - packet.dts() + Math.max(1, packet.duration());
       }
       lastStamp = packet.dts() + shift;

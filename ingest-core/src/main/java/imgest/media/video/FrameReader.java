@@ -33,6 +33,9 @@ final class FrameReader implements AutoCloseable {
   /** Beyond this, waiting packets are decoded although they may not be needed. */
   private static final long MAX_WAITING_BYTES = 32 << 20;
 
+  /** More bad packets in a row than this are a hole in the file, and no glitch. */
+  private static final int MOST_REFUSED = 25;
+
   private final Demuxer video;
   private final AVCodecContext decoder;
   private final AVFrame frame;
@@ -42,6 +45,7 @@ final class FrameReader implements AutoCloseable {
   private final NavigableSet<Double> reachable = new TreeSet<>();
 
   private long waitingBytes;
+  private int refusedInARow;
 
   /** A keyframe that has been read, and lies too far ahead to start from yet. */
   private @Nullable Packet ahead;
@@ -180,9 +184,15 @@ final class FrameReader implements AutoCloseable {
     waitingBytes -= packet.data().size() + 1024;
     decoder.skip_frame(onlyIfReferredTo ? avcodec.AVDISCARD_NONREF : avcodec.AVDISCARD_DEFAULT);
     if (packet.data().size() > 0) {
-      avcodec.avcodec_send_packet(decoder, packet.data());
+      boolean refused =
+          avcodec.avcodec_send_packet(decoder, packet.data()) == avutil.AVERROR_INVALIDDATA;
+      // A recording may start with frames that lack what they refer to.
+      refusedInARow = refused && time >= 0 ? refusedInARow + 1 : 0;
     }
     packet.free();
+    if (refusedInARow > MOST_REFUSED) {
+      throw Demuxer.damaged("it cannot be decoded at %.0f s".formatted(packet.time()));
+    }
   }
 
   /** Jumps ahead to a keyframe before this time. */

@@ -2,6 +2,7 @@ package imgest.media.video;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import imgest.api.ImgestException;
 import imgest.media.Blob;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -28,10 +29,24 @@ final class Truncation {
 
   static void requireWhole(Blob file) {
     if (file.size() >= 16 && isCut(file)) {
-      throw Demuxer.damaged(
-          "the file is cut short (copy it again, or keep what is there with `ffmpeg -i OLD -c copy"
-              + " NEW`)");
+      throw cutShort();
     }
+  }
+
+  /**
+   * For a video whose frames end early. A download takes its full length at the start, as zeros.
+   */
+  static void requireWrittenEnd(Blob file) {
+    byte[] end = file.range(Math.max(0, file.size() - 1024), 1024);
+    if (Arrays.equals(end, new byte[end.length])) {
+      throw cutShort();
+    }
+  }
+
+  private static ImgestException cutShort() {
+    return Demuxer.damaged(
+        "the file is cut short (copy it again, or keep what is there with `ffmpeg -i OLD -c copy"
+            + " NEW`)");
   }
 
   private static boolean isCut(Blob file) {

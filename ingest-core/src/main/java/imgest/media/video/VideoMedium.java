@@ -61,7 +61,7 @@ public final class VideoMedium implements Medium {
         frames.seek(time - SEEK_MARGIN_SECONDS);
       }
       return Optional.ofNullable(frames.near(time, 0))
-          .filter(frame -> !seeking || Math.abs(frames.time() - time) < 2 * FrameReader.PRECISION)
+          .filter(frame -> !seeking || frames.time() < time + 2 * FrameReader.PRECISION)
           .map(frame -> scaler.scale(frame).framed().pixels());
     }
   }

@@ -5,6 +5,7 @@ import imgest.api.settings.Setting;
 import imgest.media.Blob;
 import imgest.media.Decoding;
 import imgest.media.Part;
+import imgest.media.picture.Sketch;
 import imgest.row.Column;
 import imgest.row.Keys;
 import imgest.row.Lookahead;
@@ -59,6 +60,10 @@ final class VideoParts extends Lookahead<Part> {
     }
     if (looked == 0) {
       throw Demuxer.damaged("none of its frames can be decoded");
+    }
+    if (looked < MAX_FRAMES
+        && frames.time() + 2 * decoding.get(Setting.FRAME_EVERY) + 1 < duration) {
+      Truncation.requireWrittenEnd(content);
     }
     Part only = flat;
     flat = null;

@@ -24,6 +24,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -139,6 +140,35 @@ public record Archive(
   }
 
   /**
+   * Reads an archive once, and hands on each picture with its name. A name that is not {@linkplain
+   * #isPlainName plain} may come in another spelling than its key has.
+   *
+   * @throws ImgestException whose message is the bare reason
+   */
+  public static void forEachPicture(
+      Location archive, Storage storage, BiConsumer<String, byte[]> receiver) {
+    try (MemberStream members =
+        new MemberStream(
+            storage, archive, storage.stamp(archive).map(Version::size).orElse(0L), ISO_8859_1)) {
+      for (String next = members.next(); next != null; next = members.next()) {
+        if (FileKinds.of(next).isEmpty()) {
+          receiver.accept(next, members.read(new RunOptions().maxFileBytes()));
+        }
+      }
+    } catch (IOException e) {
+      throw new ImgestException(ErrorCode.SOURCE_UNAVAILABLE, ImgestException.reason(e), e);
+    }
+  }
+
+  /**
+   * Says whether a member's name reads the same in any encoding, and is not the second of that
+   * name.
+   */
+  public static boolean isPlainName(String name) {
+    return name.matches("[ -}]*");
+  }
+
+  /**
    * Returns the content of one member, which it may have to read the whole archive for. A member
    * whose name is in another encoding is known by its hash.
    *
@@ -148,7 +178,7 @@ public record Archive(
       Location archive, String name, @Nullable String hash, Storage storage) {
     long size = storage.stamp(archive).map(Version::size).orElse(0L);
     // Any bytes are names in this encoding, and the plain ones read the same as in any other.
-    boolean byName = hash == null || name.matches("[ -}]*");
+    boolean byName = hash == null || isPlainName(name);
     try (MemberStream members =
         new MemberStream(storage, archive, size, hash == null ? UTF_8 : ISO_8859_1)) {
       for (String next = members.next(); next != null; next = members.next()) {

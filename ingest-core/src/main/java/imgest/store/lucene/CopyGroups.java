@@ -2,13 +2,11 @@ package imgest.store.lucene;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import imgest.api.DuplicateGroup;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
 import imgest.io.Sha256;
 import imgest.row.KeyRange;
-import imgest.row.Row;
 import imgest.row.Vectors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,7 +22,6 @@ import java.util.stream.IntStream;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.util.VectorUtil;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Joins an index's rows into groups: those with one hash, and those with a least cosine. Each row
@@ -43,36 +40,41 @@ final class CopyGroups {
     }
   }
 
+  private final Passing passing;
   private final IndexReader reader;
   private final double minScore;
   private final int[] parents;
   private final float[] weakestLinks;
-  private final String[] hashes;
+
   private final BitSet inCrowd = new BitSet();
   private final List<Crowd> crowds = new ArrayList<>();
 
-  CopyGroups(IndexReader reader, double minScore) {
-    this.reader = reader;
+  CopyGroups(Passing passing, double minScore) {
+    this.passing = passing;
+    this.reader = passing.reader();
     this.minScore = minScore;
     this.parents = IntStream.range(0, reader.maxDoc()).toArray();
     this.weakestLinks = new float[parents.length];
-    this.hashes = new String[parents.length];
+
     Arrays.fill(weakestLinks, 1);
   }
 
-  List<DuplicateGroup> find(Listener listener) throws IOException {
+  List<NeighbourIndex.Cluster> find(Listener listener) throws IOException {
     Map<String, Integer> firstWithHash = new HashMap<>();
     List<Integer> batch = new ArrayList<>();
     KeyWalk rows = new KeyWalk(reader, KeyRange.ALL);
     long done = 0;
     for (int row = rows.next(); row != KeyWalk.END; row = rows.next()) {
       requireUninterrupted();
+      if (!passing.has(row)) {
+        continue;
+      }
       float[] vector = RowDocument.vector(reader, row);
-      hashes[row] =
+      String hash =
           requireNonNullElseGet(
-              hashOf(RowDocument.withoutVector(reader, row)),
+              RowDocument.withoutVector(reader, row).metadata().contentHash(),
               () -> Sha256.hex(Arrays.toString(vector)));
-      Integer twin = firstWithHash.putIfAbsent(hashes[row], row);
+      Integer twin = firstWithHash.putIfAbsent(hash, row);
       if (twin != null) {
         join(twin, row, 1);
       } else if (!inCrowd.get(row)) {
@@ -92,12 +94,6 @@ final class CopyGroups {
       }
     }
     return groups();
-  }
-
-  /** The parts of one item share its hash, without being the same picture. */
-  private static @Nullable String hashOf(Row row) {
-    String hash = row.metadata().contentHash();
-    return hash == null ? null : hash + row.key().substring(row.item().length());
   }
 
   static void requireUninterrupted() {
@@ -135,8 +131,7 @@ final class CopyGroups {
 
   private ScoreDoc[] neighbours(int row, int most) {
     try {
-      return new NearestRows(RowDocument.vector(reader, row), most, 2 * most, minScore)
-          .in(reader, KeyRange.ALL);
+      return new NearestRows(RowDocument.vector(reader, row), most, 2 * most, minScore).in(passing);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -192,29 +187,25 @@ final class CopyGroups {
     return at;
   }
 
-  private List<DuplicateGroup> groups() throws IOException {
+  private List<NeighbourIndex.Cluster> groups() throws IOException {
     Map<Integer, List<Integer>> members = new HashMap<>();
     for (int row = 0; row < parents.length; row++) {
       if (root(row) != row) {
         members.computeIfAbsent(root(row), root -> new ArrayList<>(List.of(root))).add(row);
       }
     }
-    List<DuplicateGroup> groups = new ArrayList<>();
+    List<NeighbourIndex.Cluster> groups = new ArrayList<>();
     for (List<Integer> rows : members.values()) {
       List<String> paths = new ArrayList<>();
       for (int row : rows) {
         paths.add(RowDocument.withoutVector(reader, row).key());
       }
-      boolean identical = rows.stream().map(row -> hashes[row]).distinct().count() == 1;
       groups.add(
-          new DuplicateGroup(
-              identical,
-              identical ? 1 : weakestLinks[rows.get(0)],
-              paths.stream().sorted().toList()));
+          new NeighbourIndex.Cluster(weakestLinks[rows.get(0)], paths.stream().sorted().toList()));
     }
     groups.sort(
-        Comparator.<DuplicateGroup>comparingInt(group -> -group.paths().size())
-            .thenComparing(group -> group.paths().get(0)));
+        Comparator.<NeighbourIndex.Cluster>comparingInt(group -> -group.keys().size())
+            .thenComparing(group -> group.keys().get(0)));
     return groups;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import imgest.api.Cursor;
 import imgest.api.Listener;
+import imgest.api.Query;
 import imgest.api.StoreInfo;
 import imgest.row.Column;
 import imgest.row.Filter;
@@ -63,6 +64,7 @@ final class LuceneStore implements WritableStore {
   private final @Nullable SegmentWriter writer;
   private final SearcherManager searchers;
   private final Duration flushInterval;
+  private volatile @Nullable Passing lastSearched;
 
   LuceneStore(
       StoreInfo info,
@@ -187,7 +189,7 @@ final class LuceneStore implements WritableStore {
 
   @Override
   public Cursor<Row> scan(KeyRange keys, Filter filter, Detail detail) {
-    IndexReader reader = reading(this::latest).getIndexReader();
+    IndexReader reader = acquire();
     IOSupplier<@Nullable Row> rows;
     try {
       integrity.verifyListing(reader);
@@ -299,12 +301,22 @@ final class LuceneStore implements WritableStore {
           IndexReader reader = searcher.getIndexReader();
           List<Match> matches = new ArrayList<>();
           for (ScoreDoc found :
-              new NearestRows(vector, query.k(), beam, -2).in(reader, query.filter())) {
+              new NearestRows(vector, query.k(), beam, -2).in(searched(reader, query.filter()))) {
             integrity.verifyHit(reader, found, vector);
             matches.add(new Match(RowDocument.withoutVector(reader, found.doc), found.score));
           }
           return matches;
         });
+  }
+
+  /** Many queries in a row have one filter, which may have to read every row. */
+  private Passing searched(IndexReader reader, Filter filter) throws IOException {
+    Passing known = lastSearched;
+    if (known == null || !known.reader().equals(reader) || !known.filter().equals(filter)) {
+      known = Passing.of(reader, filter);
+      lastSearched = known;
+    }
+    return known;
   }
 
   @Override
@@ -320,7 +332,9 @@ final class LuceneStore implements WritableStore {
         searcher -> {
           List<Match> matches = new ArrayList<>();
           integrity.verifyListing(searcher.getIndexReader());
-          for (ScoreDoc found : WordIndex.search(searcher, query)) {
+          for (ScoreDoc found :
+              WordIndex.search(
+                  searcher, query, searched(searcher.getIndexReader(), query.filter()))) {
             matches.add(
                 new Match(
                     RowDocument.withoutVector(searcher.getIndexReader(), found.doc), found.score));
@@ -382,12 +396,17 @@ final class LuceneStore implements WritableStore {
         });
   }
 
+  /** Returns the latest reader, whose reference the caller must give back. */
+  IndexReader acquire() {
+    return reading(this::latest).getIndexReader();
+  }
+
   private IndexSearcher latest() throws IOException {
     searchers.maybeRefreshBlocking();
     return searchers.acquire();
   }
 
-  private <R extends @Nullable Object> R reading(IOSupplier<R> step) {
+  <R extends @Nullable Object> R reading(IOSupplier<R> step) {
     try {
       return step.get();
     } catch (IOException | RuntimeException e) {

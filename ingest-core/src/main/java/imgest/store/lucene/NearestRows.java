@@ -2,13 +2,10 @@ package imgest.store.lucene;
 
 import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
-import imgest.row.Filter;
-import imgest.row.KeyRange;
 import imgest.store.lucene.graph.GroupedHnswFormat;
 import java.io.IOException;
 import org.apache.lucene.index.FieldInfo;
 import org.apache.lucene.index.FloatVectorValues;
-import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.AbstractKnnCollector;
@@ -50,12 +47,11 @@ final class NearestRows extends AbstractKnnCollector {
   }
 
   /** Returns the hits, best first. */
-  ScoreDoc[] in(IndexReader reader, Filter filter) throws IOException {
-    for (LeafReaderContext leaf : reader.leaves()) {
+  ScoreDoc[] in(Passing rows) throws IOException {
+    for (LeafReaderContext leaf : rows.reader().leaves()) {
       LeafReader segment = leaf.reader();
       firstDocument = leaf.docBase;
-      FixedBitSet passing =
-          filter.equals(KeyRange.ALL) ? null : new SegmentFilter(segment).passing(filter);
+      FixedBitSet passing = rows.in(leaf);
       Bits allowed = passing == null ? segment.getLiveDocs() : passing;
       if (k() == EVERY_ROW
           || !isIndexed(segment)

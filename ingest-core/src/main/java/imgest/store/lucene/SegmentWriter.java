@@ -42,7 +42,7 @@ final class SegmentWriter implements Closeable {
   private static final String SCHEMA = "carried_columns";
 
   /** The field that a part's row names its item in. */
-  private static final String ITEM = "item";
+  static final String ITEM = "item";
 
   /** A segment is written once its vectors have this many bytes, or sooner by a commit. */
   private static final long SEGMENT_BYTES = 64L << 20;

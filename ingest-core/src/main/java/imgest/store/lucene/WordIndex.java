@@ -22,7 +22,6 @@ import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.Weight;
-import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.hnsw.NeighborQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,7 @@ final class WordIndex {
   }
 
   /** Returns the best documents first. */
-  static List<ScoreDoc> search(IndexSearcher searcher, RowReader.WordQuery query)
+  static List<ScoreDoc> search(IndexSearcher searcher, RowReader.WordQuery query, Passing passing)
       throws IOException {
     BooleanQuery.Builder any = new BooleanQuery.Builder();
     Words.ofQuery(query.words()).stream()
@@ -60,12 +59,12 @@ final class WordIndex {
     for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
       Scorer scorer = weight.scorer(leaf);
       if (scorer != null) {
-        FixedBitSet passing = new SegmentFilter(leaf.reader()).passing(query.filter());
+
         DocIdSetIterator matches = scorer.iterator();
         for (int document = matches.nextDoc();
             document != KeyWalk.END;
             document = matches.nextDoc()) {
-          if (passing.get(document)) {
+          if (passing.has(leaf.docBase + document)) {
             best.insertWithOverflow(leaf.docBase + document, scorer.score());
           }
         }

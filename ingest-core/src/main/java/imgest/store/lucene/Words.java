@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.LowerCaseFilter;
 import org.apache.lucene.analysis.TokenStream;
@@ -30,6 +31,8 @@ public final class Words {
           | CJKBigramFilter.KATAKANA
           | CJKBigramFilter.HANGUL;
 
+  private static final Pattern HYPHENATED = Pattern.compile("\\b(\\p{L}++)-(\\p{L}+)");
+
   static final Analyzer ANALYZER =
       new Analyzer() {
         @Override
@@ -49,7 +52,9 @@ public final class Words {
   private Words() {}
 
   /** Returns the terms of a query. Words such as "the" count only if it has no others. */
-  public static List<String> ofQuery(String query) {
+  public static List<String> ofQuery(String typed) {
+    // A page's word that is broken at the end of a line is stored without its hyphen.
+    String query = HYPHENATED.matcher(typed).replaceAll("$0 $1$2");
     List<Word> all = of(query);
     List<Word> telling =
         all.stream()

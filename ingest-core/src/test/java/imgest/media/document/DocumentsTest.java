@@ -176,6 +176,9 @@ class DocumentsTest {
     assertThat(parts("pages.tif"))
         .extracting(page -> page.id() + " " + at(page.picture(), 0.5, 0.8).getRed())
         .containsExactly("page=1 0", "page=2 100", "page=3 200");
+    byte[] whole = bytes("pages.tif");
+    assertThatThrownBy(() -> parts("a.tif", Arrays.copyOf(whole, whole.length * 3 / 4), DEFAULTS))
+        .hasMessageContaining("cut short");
   }
 
   @Test

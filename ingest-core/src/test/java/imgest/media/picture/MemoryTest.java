@@ -122,7 +122,7 @@ class MemoryTest {
     Codec codec =
         compression.equals("PNG") ? new PngCodec(file) : new TiffFile(file).firstPicture();
     Framing framing = TestImages.framing(48, 32);
-    Picture picture = codec.decode(framing, new MemoryBudget(MEGABYTE).share());
+    Picture picture = codec.decode(framing, Backdrop.WHITE, new MemoryBudget(MEGABYTE).share());
     assertThat(picture.scale()).isGreaterThan(2);
     assertThat(meanDifference(Resampler.resize(picture, framing), small(file).pixels()))
         .isLessThan(3);

@@ -163,6 +163,16 @@ class VideoMediumTest {
         .hasMessageContaining("cut short");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"mov", "mkv"})
+  void aDownloadThatIsStillMostlyZerosFails(String extension) throws IOException {
+    byte[] file = bytes("clock." + extension);
+    Arrays.fill(file, file.length * 2 / 3, file.length, (byte) 0);
+
+    assertThatThrownBy(() -> parts("a." + extension, file, new RunOptions()))
+        .hasMessageStartingWith("damaged video");
+  }
+
   @Test
   void coverArtAndAPlaylistAreNoVideo() throws IOException {
     assertThatThrownBy(() -> parts("song.mp4")).hasMessageContaining("only sound or cover art");

@@ -2,7 +2,6 @@ package imgest.store.lucene;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import imgest.api.DuplicateGroup;
 import imgest.api.Hit;
 import imgest.api.Listener;
 import imgest.row.Filter;
@@ -204,14 +203,14 @@ class CopiesTest {
     try (WritableStore store = store()) {
       TestRows.put(store, rows);
       store.flush();
-      List<DuplicateGroup> groups = Duplicates.find(store, 0.93, Listener.SILENT);
+      List<NeighbourIndex.Cluster> groups;
+      try (NeighbourIndex index = NeighbourIndex.ofPictures(store, KeyRange.ALL)) {
+        groups = index.clusters(0.93, Listener.SILENT);
+      }
       assertThat(groups)
-          .extracting(group -> group.paths().size())
+          .extracting(group -> group.keys().size())
           .containsExactly(2 * copies + 2, 2 * copies, copies);
       assertThat(groups).allMatch(group -> group.score() >= 0.93);
-      assertThat(groups)
-          .extracting(DuplicateGroup::identical)
-          .containsExactly(false, false, cosine == 1);
     }
   }
 }

@@ -1,16 +1,14 @@
-package imgest.media.video;
+package imgest.media.picture;
 
 import imgest.media.Framing;
 import imgest.media.Pixels;
-import imgest.media.picture.ImageDecoder;
-import imgest.media.picture.Orientation;
 import java.util.Arrays;
 
 /**
- * A frame reduced to a grid of mean colours, which is enough to tell that it shows nothing, or
+ * A picture reduced to a grid of mean colours, which is enough to tell that it shows nothing, or
  * nothing new.
  */
-final class Sketch {
+public final class Sketch {
   private static final int SIDE = 64;
 
   /**
@@ -26,7 +24,7 @@ final class Sketch {
 
   private final int[] cells = new int[3 * SIDE * SIDE];
 
-  Sketch(Pixels picture) {
+  public Sketch(Pixels picture) {
     Framing.Span side = Framing.Span.whole(SIDE);
     byte[] rgb =
         ImageDecoder.framed(
@@ -35,7 +33,7 @@ final class Sketch {
     Arrays.setAll(cells, at -> rgb[at] & 0xff);
   }
 
-  boolean isFlat() {
+  public boolean isFlat() {
     long[] sums = new long[3];
     for (int at = 0; at < cells.length; at++) {
       sums[at % 3] += cells[at];
@@ -45,7 +43,7 @@ final class Sketch {
     return isNear(even);
   }
 
-  boolean repeats(Sketch earlier) {
+  public boolean repeats(Sketch earlier) {
     return isNear(earlier.cells);
   }
 
