@@ -1,4 +1,4 @@
-"""Answers many texts over an .npy of vectors, or labels each vector, with transformers and numpy."""
+"""Searches or labels an .npy of vectors by many texts, with transformers and numpy."""
 
 import argparse
 from pathlib import Path

@@ -1,10 +1,13 @@
 export const MAX_UPLOAD_BYTES = 32 * 2 ** 20;
 
+const MOST_ROWS_A_REQUEST = 500;
+
+/** An error, by the server's code for it. The server's own words are for programmers, and are not shown. */
 export class Refusal extends Error {
-  constructor(code, detail) {
+  constructor(code, reason) {
     super(code);
     this.code = code;
-    this.detail = detail;
+    this.reason = reason;
   }
 }
 
@@ -23,8 +26,8 @@ export async function request(route, query = {}, options = {}) {
     throw new Refusal("offline");
   });
   if (!response.ok) {
-    const body = await response.json().catch(() => ({ message: `HTTP ${response.status}` }));
-    throw new Refusal(body.code, body.message);
+    const body = await response.json().catch(() => ({ code: "offline" }));
+    throw new Refusal(body.code, body.reason);
   }
   return response;
 }
@@ -37,12 +40,25 @@ export async function post(route, query, body, signal) {
   return (await request(route, query, { method: "POST", body, signal })).json();
 }
 
-/** A store that does not exist yet has no rows, which is no error. */
-export async function rows(query, signal) {
-  try {
-    return await get("rows", query, signal);
-  } catch (error) {
-    if (error.code === "store_not_found") return { rows: [], next: null };
+/** A store that does not exist yet is an empty one, and no error. */
+function unlessAbsent(empty) {
+  return (error) => {
+    if (error.code === "store_not_found") return empty;
     throw error;
+  };
+}
+
+export function columns(signal) {
+  return get("columns", {}, signal).catch(unlessAbsent({ columns: [], has_text: false }));
+}
+
+/** Returns the first so many rows, and the key after which there are more. */
+export async function rows(query, count, signal) {
+  const all = { rows: [], next: "" };
+  while (all.next != null && all.rows.length < count) {
+    const limit = Math.min(MOST_ROWS_A_REQUEST, count - all.rows.length);
+    const page = await get("rows", { ...query, limit, after: all.next }, signal).catch(unlessAbsent({ rows: [], next: null }));
+    Object.assign(all, page, { rows: [...all.rows, ...page.rows] });
   }
+  return all;
 }

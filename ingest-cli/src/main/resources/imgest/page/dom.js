@@ -1,7 +1,9 @@
+import { amend } from "./address.js";
 import { t } from "./texts.js";
 
 /** Asking again would get the same answer. */
-const FINAL = ["bad_image", "too_large", "image_too_large", "model_unsupported", "invalid_argument"];
+const FINAL = ["bad_image", "too_large", "image_too_large", "model_unsupported", "invalid_argument", "upload_lost"];
+const MOST_SHOWN = 20000;
 
 /** Makes an element. Strings become text nodes, so a file's name is never read as markup. */
 export function element(tag, properties = {}, ...children) {
@@ -35,7 +37,6 @@ export function failure(error, retry) {
     "div",
     { className: "state error", role: "alert" },
     element("p", {}, element("strong", {}, t(`error.${error.code}`) ?? t("error.other"))),
-    error.detail && element("p", { className: "quiet", lang: "en" }, error.detail),
     retry && !FINAL.includes(error.code) && button(t("retry"), retry),
   );
 }
@@ -51,25 +52,23 @@ export function facts(pairs) {
   );
 }
 
-/** A button that fetches the next page, for as long as `next` says that there is one. */
-export function moreButton(next) {
-  const holder = element("div");
-  const more = button(t("more"), load, "more");
-  let loading = false;
-  async function load() {
-    if (loading) return;
-    loading = true;
-    try {
-      if (await next()) holder.querySelector(".error")?.remove();
-      else holder.remove();
-    } catch (error) {
-      holder.querySelector(".error")?.remove();
-      holder.prepend(failure(error));
-    }
-    loading = false;
-  }
-  holder.append(more);
-  return holder;
+export function labelled(text, control) {
+  return element("label", {}, element("span", { className: "quiet" }, text), control);
+}
+
+/** Makes the options of a select, from their texts by value. */
+export function options(texts) {
+  return Object.entries(texts).map(([value, text]) => element("option", { value }, text));
+}
+
+/** Returns how many entries of a list the address shows. */
+export function shownCount({ n }, atFirst) {
+  return Math.min(MOST_SHOWN, Math.max(atFirst, Number.parseInt(n) || 0));
+}
+
+/** A button that has the address show so many entries. */
+export function moreButton(count) {
+  return count <= MOST_SHOWN && Object.assign(button(t("more"), () => amend({ n: count }), "more"), { id: "more" });
 }
 
 export function pause(milliseconds) {

@@ -1,54 +1,77 @@
-import { MAX_UPLOAD_BYTES, Refusal, get, post, rows } from "./api.js";
-import { bar, element, moreButton, state } from "./dom.js";
+/** The pictures: all of them, or the hits of a search. */
+import { href } from "./address.js";
+import { columns, get, post, rows } from "./api.js";
+import { bar, element, moreButton, shownCount } from "./dom.js";
+import { filterForm, filtersOf, narrowing, nothingLeft, undatedNote } from "./filters.js";
+import { fileName } from "./formats.js";
 import { t } from "./texts.js";
-import { fileName, grid, tile } from "./tiles.js";
+import { image, thumbnail } from "./thumbnails.js";
+import { grid } from "./tiles.js";
+import { upload } from "./uploads.js";
 
 const PAGE = 60;
+const MOST_HITS = 1000;
 
-/** The picture that was last dropped, pasted or chosen. An address cannot hold it. */
-let upload = null;
-
-export function useUpload(file) {
-  upload = file;
-}
-
-export async function imagesView(query, signal) {
-  if (query.get("text")) {
-    const text = query.get("text");
-    return results(t("resultsFor", text), await get("search", { text, k: PAGE }, signal));
+export async function imagesView(state, signal) {
+  const schema = await columns(signal);
+  const narrowed = narrowing(state, schema.columns);
+  const form = filterForm(state, schema.columns, signal);
+  const count = shownCount(state, PAGE);
+  if (!state.text && !state.path && !state.upload) {
+    const page = await rows({ ...narrowed, files: true }, count, signal);
+    return [
+      element("h1", {}, t("allImages")),
+      form,
+      undatedNote(page),
+      page.rows.length > 0 ? grid(page.rows) : nothingLeft(state, t("noRows")),
+      page.next != null && moreButton(count + PAGE),
+    ];
   }
-  if (query.get("path")) {
-    const path = query.get("path");
-    return results(t("like", fileName(path)), await get("search", { path, k: PAGE }, signal));
-  }
-  if (query.has("upload") && upload) {
-    if (upload.size > MAX_UPLOAD_BYTES) throw new Refusal("too_large");
-    if (upload.size === 0) throw new Refusal("bad_image");
-    const form = new FormData();
-    form.append("image", upload, "upload");
-    return results(t("like", upload.name), await post("search", { k: PAGE }, form, signal));
-  }
-  return everything(signal);
-}
-
-function results(heading, { hits }) {
+  const k = Math.min(count, MOST_HITS);
+  // The hits by words come first, so they are fewer.
+  const byWords = Math.ceil(k / 5);
+  const [found, worded] = await Promise.all([
+    byPicture(state, { ...narrowed, k }, schema.has_text, signal),
+    state.text && schema.has_text ? get("search", { ...narrowed, text: state.text, words: true, k: byWords }, signal) : { hits: [] },
+  ]);
+  const all = element("a", { className: "button", href: href({ view: "images", ...filtersOf(state) }) }, t("allImages"));
+  const both = worded.hits.length > 0;
   return [
-    bar(element("h1", {}, heading), element("a", { className: "button", href: "#images" }, t("allImages"))),
-    hits.length > 0 ? grid(hits) : state(t("noHits")),
+    bar(element("div", { className: "asked" }, found.picture, element("h1", {}, found.heading)), all),
+    form,
+    undatedNote(found),
+    both && [element("h2", {}, t("byWords")), grid(worded.hits), found.hits.length > 0 && element("h2", {}, t("byPicture"))],
+    found.hits.length > 0 ? ranked(found.hits) : !both && nothingLeft(state, t("noHits")),
+    k < MOST_HITS && (found.hits.length === k || worded.hits.length === byWords) && moreButton(count + PAGE),
   ];
 }
 
-async function everything(signal) {
-  let page = await rows({ limit: PAGE }, signal);
-  const heading = element("h1", {}, t("allImages"));
-  if (page.rows.length === 0) return [heading, state(t("noRows"))];
-  const tiles = grid(page.rows);
-  const next = async () => {
-    page = await rows({ limit: PAGE, after: page.next }, signal);
-    const added = page.rows.map(tile);
-    tiles.append(...added);
-    added[0]?.firstChild.focus();
-    return page.next != null;
-  };
-  return [heading, tiles, page.next != null && moreButton(next)];
+async function byPicture({ text, path, upload: id }, query, hasText, signal) {
+  if (text) {
+    const answer = await get("search", { ...query, text }, signal).catch((error) => {
+      // A model that reads no text leaves the search by words.
+      if (hasText && error.code === "model_unsupported") return { hits: [] };
+      throw error;
+    });
+    return { ...answer, heading: t("resultsFor", text) };
+  }
+  if (path) {
+    const heading = t("like", fileName(path.replace(/\/#\w+=[\d.]+$/, "")));
+    return { ...(await get("search", { ...query, path }, signal)), heading, picture: thumbnail(path, 160) };
+  }
+  const file = await upload(id);
+  const form = new FormData();
+  form.append("image", file, "upload");
+  const picture = element("span", { className: "picture" }, image(file));
+  return { ...(await post("search", query, form, signal)), heading: t("like", file.name), picture };
+}
+
+/** Puts a divider above the weak hits. A model without a calibration has none. */
+function ranked(hits) {
+  const weak = hits.filter((hit) => hit.strong === false);
+  const others = hits.slice(0, hits.length - weak.length);
+  return [
+    others.length > 0 && grid(others),
+    weak.length > 0 && [element("p", { className: "divider" }, t(others.length > 0 ? "weakHits" : "allWeak")), grid(weak)],
+  ];
 }

@@ -1,10 +1,17 @@
-import { get, useToken } from "./api.js";
-import { element, failure, pause, state } from "./dom.js";
+/** Draws the page from its address, and again when the server's state has changed. */
+import { current, href, noteScroll, restoreScroll } from "./address.js";
+import { useToken } from "./api.js";
+import "./asking.js";
+import { drawDetail } from "./detail.js";
+import { element, failure, state as notice } from "./dom.js";
 import { duplicatesView } from "./duplicates.js";
-import { imagesView, useUpload } from "./images.js";
+import { filtersOf } from "./filters.js";
+import { imagesView } from "./images.js";
 import { runsView } from "./runs.js";
+import { followStatus, showStatus } from "./status.js";
 import { tableView } from "./table.js";
 import { switchLanguage, t } from "./texts.js";
+import { passOnPictures } from "./thumbnails.js";
 
 const VIEWS = new Map([
   ["images", imagesView],
@@ -12,41 +19,83 @@ const VIEWS = new Map([
   ["table", tableView],
   ["runs", runsView],
 ]);
-const STATUS_EVERY_MS = 3000;
+const OUTAGES = ["offline", "store_slow", "store_unavailable"];
 
-const [view, words, file, problem] = ["view", "words", "file", "problem"].map((id) => document.getElementById(id));
-let showing = new AbortController();
-let knownRows = null;
+const [view, words, news, refused] = ["view", "words", "news", "refused"].map((id) => document.getElementById(id));
 
-async function show() {
-  showing.abort();
-  showing = new AbortController();
-  const { signal } = showing;
-  const [typed, parameters] = location.hash.slice(1).split(/\?(.*)/s);
-  const name = VIEWS.has(typed) ? typed : "images";
-  const query = new URLSearchParams(parameters);
+/** What is on the page: the address of its view and of its dialog, and the means to stop each loading. */
+const drawn = { view: null, list: null, open: null, viewing: new AbortController(), opening: new AbortController(), settled: false };
+
+/** Draws what the address has changed, or with `anew` all of it. */
+async function draw({ anew = false } = {}) {
+  const state = current();
+  const address = href({ ...state, open: null });
+  // More rows, or another choice among duplicates, leave the same list in place.
+  const list = href({ ...state, open: null, n: null, chosen: null });
+  const sameList = list === drawn.list;
+  const redrawsView = anew || address !== drawn.view || Boolean(view.querySelector(".error"));
+  const redrawsDetail = anew || state.open !== drawn.open;
+  Object.assign(drawn, { view: address, list, open: state.open });
+  if (!sameList) refused.replaceChildren();
+  if (!sameList) words.value = state.text ?? "";
+  if (redrawsDetail) {
+    drawn.opening.abort();
+    drawn.opening = new AbortController();
+    drawDetail(state, drawn.opening.signal);
+  }
+  if (redrawsView) await drawView(state, sameList);
+}
+
+async function drawView(state, sameList) {
+  drawn.viewing.abort();
+  const { signal } = (drawn.viewing = new AbortController());
+  const name = VIEWS.has(state.view) ? state.view : "images";
   for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+    link.ariaCurrent = link.dataset.text === name ? "page" : null;
+    link.href = href({ view: link.dataset.text, ...(["images", "table"].includes(link.dataset.text) && filtersOf(state)) });
   }
   document.title = `${t(name)} · imgest`;
-  document.getElementById("detail").close();
-  if (document.activeElement !== words) words.value = query.get("text") ?? "";
-  view.replaceChildren(state(t(name === "duplicates" ? "comparing" : "loading")));
-  const content = await VIEWS.get(name)(query, signal, show).catch((error) => [
-    error.code === "unauthorized" ? tokenForm() : failure(error, show),
+  news.hidden = true;
+  const focus = view.contains(document.activeElement) ? document.activeElement.id : "";
+  if (!sameList) {
+    drawn.settled = false;
+    view.replaceChildren(notice(t(name === "duplicates" ? "comparing" : "loading")));
+  }
+  const parts = await VIEWS.get(name)(state, signal).catch((error) => [
+    error.code === "unauthorized" ? tokenForm() : failure(error, redraw),
   ]);
-  if (!signal.aborted) {
-    view.replaceChildren(...content.filter(Boolean));
-    view.querySelector("#token")?.focus();
+  if (signal.aborted) return;
+  const content = element("div", {}, parts.flat(2).filter(Boolean));
+  const tiles = view.querySelectorAll(".tile").length;
+  if (sameList) passOn(view, content);
+  view.replaceChildren(content);
+  if (!sameList) restoreScroll();
+  drawn.settled = true;
+  const next = focus === "more" ? view.querySelectorAll(".tile")[tiles] : null;
+  (view.querySelector("#token") ?? next ?? document.getElementById(focus))?.focus({ preventScroll: true });
+}
+
+/** Keeps what has been loaded, opened and typed across a redraw. */
+function passOn(from, to) {
+  passOnPictures(from, to);
+  for (const old of from.querySelectorAll("#token, #if-column, #if-operator, #if-value, #filters")) {
+    const made = to.querySelector(`#${old.id}`);
+    if (made) Object.assign(made, old.id === "filters" ? { open: old.open } : { value: old.value }).onchange?.();
   }
 }
 
+function redraw() {
+  return draw({ anew: true });
+}
+
 function tokenForm() {
+  document.getElementById("detail").close();
   const token = element("input", { id: "token", type: "password", required: true, ariaLabel: t("token") });
   const onsubmit = (event) => {
     event.preventDefault();
     useToken(token.value);
-    showAll();
+    token.value = "";
+    drawAll();
   };
   return element(
     "form",
@@ -58,84 +107,39 @@ function tokenForm() {
   );
 }
 
-async function showStatus() {
-  let trouble = null;
-  try {
-    const status = await get("status");
-    const size = status.rows == null ? null : t("size", status.rows.toLocaleString(), status.dimension);
-    const activity = status.run_id ? t("ingesting") : !status.ready && t("notReady");
-    document.getElementById("store").textContent = [size, status.model, activity].filter(Boolean).join(" · ");
-    words.placeholder = t(status.text_search === false ? "imageHint" : "searchHint");
-    trouble = status.problem;
-    // The first rows replace the empty state by themselves.
-    if (knownRows === 0 && status.rows > 0 && view.querySelector(".state:not([hidden])")) show();
-    knownRows = status.rows ?? 0;
-  } catch (error) {
-    if (error.code !== "unauthorized" && error.code !== "busy") trouble = t(`error.${error.code}`) ?? error.detail;
-  }
-  problem.hidden = !trouble;
-  if (problem.textContent !== (trouble ?? "")) problem.textContent = trouble ?? "";
-}
-
-function showAll() {
+function drawAll() {
   document.documentElement.lang = t("locale");
   for (const node of document.querySelectorAll("[data-text]")) node.textContent = t(node.dataset.text);
-  words.placeholder = t("searchHint");
   words.ariaLabel = t("search");
-  show();
-  showStatus();
+  redraw();
+  showStatus(onStatus);
 }
 
-function go(hash) {
-  const before = location.href;
-  location.hash = hash;
-  if (location.href === before) show();
+/** New rows appear by themselves only where nobody has scrolled, searched or started to work. */
+function onStatus(status, before) {
+  const state = current();
+  const recovered = OUTAGES.includes(before.problem_code) && !OUTAGES.includes(status.problem_code);
+  // A request that was sent before the server knew of the outage would wait for long.
+  const stuck = status.problem_code === "store_unavailable" && !drawn.settled;
+  if (recovered || stuck || (status.problem_code === "unauthorized" && !view.querySelector("#token"))) return redraw();
+  if (!before.store || !status.revision || status.revision === before.revision || state.view === "runs") return undefined;
+  const browsing = state.view !== "duplicates" && !state.text && !state.path && !state.upload && !state.open;
+  if (browsing && scrollY === 0 && !view.contains(document.activeElement)) return redraw();
+  news.hidden = false;
+  return undefined;
 }
 
-function searchByFile(event, files) {
-  if (files.length === 0) return;
-  event.preventDefault();
-  useUpload(files[0]);
-  words.value = "";
-  go("#images?upload");
-}
-
-document.getElementById("search").onsubmit = (event) => {
-  event.preventDefault();
-  const text = words.value.trim();
-  go(text ? `#images?${new URLSearchParams({ text })}` : "#images");
-};
-document.getElementById("choose").onclick = () => file.click();
 document.getElementById("language").onclick = () => {
   switchLanguage();
-  showAll();
+  drawAll();
 };
-file.onchange = (event) => {
-  searchByFile(event, file.files);
-  file.value = "";
-};
-document.addEventListener("paste", (event) => searchByFile(event, event.clipboardData.files));
-document.addEventListener("dragover", (event) => {
-  if (event.dataTransfer.types.includes("Files")) {
-    event.preventDefault();
-    document.body.classList.add("dropping");
-  }
-});
-document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
-document.addEventListener("drop", (event) => {
-  document.body.classList.remove("dropping");
-  searchByFile(event, event.dataTransfer.files);
-});
-document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.matches("input")) {
-    event.preventDefault();
-    words.focus();
-  }
-});
-window.addEventListener("hashchange", show);
+news.querySelector("button").onclick = () => (view.querySelector(".again") ?? { click: redraw }).click();
+history.scrollRestoration = "manual";
+addEventListener("address", () => draw());
+addEventListener("popstate", () => draw());
+addEventListener("redraw", redraw);
+// While a view loads, the page is too short to be where the history says.
+for (const event of ["scrollend", "click", "pagehide"]) addEventListener(event, () => drawn.settled && noteScroll(), true);
 
-showAll();
-for (;;) {
-  await pause(STATUS_EVERY_MS);
-  if (!document.hidden) await showStatus();
-}
+drawAll();
+followStatus(onStatus);

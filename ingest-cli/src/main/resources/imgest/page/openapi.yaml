@@ -110,12 +110,16 @@ paths:
       operationId: listRows
       summary: Lists a page of rows, in the order of their stored paths.
       parameters:
+        - $ref: "#/components/parameters/folder"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - {name: files, in: query, description: Only one row of each video or document., schema: {type: boolean}}
         - {name: after, in: query, description: The "next" of the page before., schema: {type: string}}
         - $ref: "#/components/parameters/where"
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
         - name: values
           in: query
-          description: How many of each vector's first values to give, as embedding_start.
+          description: How many of each vector's first values to give, as embedding_start. It adds item_columns too.
           schema: {type: integer, minimum: 0, maximum: 16, default: 0}
       responses:
         "200":
@@ -128,6 +132,45 @@ paths:
                 properties:
                   rows: {type: array, items: {$ref: "#/components/schemas/Row"}}
                   next: {type: [string, "null"]}
+                  undated: {type: integer, description: As in a search.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/columns:
+    get:
+      operationId: listColumns
+      summary: Lists the columns besides the key and the vector.
+      responses:
+        "200":
+          description: The columns, and whether a search by words has text to read.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [columns, has_text]
+                properties:
+                  has_text: {type: boolean}
+                  columns:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name: {type: string}
+                        type: {enum: [long, int, double, decimal, boolean, string, date, datetime]}
+                        own: {type: boolean, description: Whether imgest itself fills it.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/folders:
+    get:
+      operationId: listFolders
+      summary: Lists the folders of the first 2,000,000 rows, from the deepest that holds them all.
+      responses:
+        "200":
+          description: Up to 1,000 of them, the shallowest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [folders]
+                properties:
+                  folders: {type: array, items: {type: string}}
         default: {$ref: "#/components/responses/Error"}
   /api/row:
     get:
@@ -185,6 +228,7 @@ paths:
                 properties:
                   min_score: {type: number}
                   started_at: {type: string, format: date-time}
+                  stale: {type: boolean, description: Whether the table has changed since.}
                   total: {type: integer}
                   groups:
                     type: array
@@ -212,6 +256,7 @@ paths:
                               image_width: {type: [integer, "null"]}
                               image_height: {type: [integer, "null"]}
                               same_file_as: {type: [string, "null"]}
+                              stays: {type: boolean, description: "Whether it is never to be deleted: an archive's member, or a file under against."}
         "202":
           description: They are being looked for. Ask again, without refresh.
           content:
@@ -417,6 +462,8 @@ components:
         pages: {type: integer, description: How many pages that document has.}
         match: {enum: [picture, words], description: "What a hit has matched by, in a store that has text."}
         strong: {type: boolean, description: "Whether its score is as high as those of true matches, if the model is calibrated."}
+        marks: {type: array, items: {type: array, items: {type: integer}}, description: "Where each of those words starts and ends in the snippet, in UTF-16 units."}
+        item_columns: {type: object, description: "imgest's further columns. A page's text is cut short."}
         snippet: {type: string, description: Some text around the words that have matched.}
         columns: {type: object, description: "Its values in other columns, if it has any."}
     Run:

@@ -1,21 +1,22 @@
 import { get, post } from "./api.js";
-import { bar, button, element, facts, failure, moreButton, pause, state } from "./dom.js";
+import { bar, button, element, facts, failure, moreButton, pause, shownCount, state } from "./dom.js";
+import { dateTime } from "./formats.js";
 import { t } from "./texts.js";
 
 const PAGE = 30;
 const MOST = 500;
 const COUNTS = ["embedded", "reused", "unchanged", "failed", "known_failed", "missing", "deleted"];
 
-export async function runsView(query, signal) {
+export async function runsView(address, signal) {
   const list = element("div");
   const empty = state(t("noRuns"));
   const trouble = element("div");
   const shown = new Map();
-  let limit = PAGE;
+  const limit = Math.min(MOST, shownCount(address, PAGE));
 
   // Rows are changed in place, so that an open one stays open and keeps the focus.
   async function update() {
-    const { runs } = await get("runs", { limit }, signal);
+    const { runs, read_only } = await get("runs", { limit }, signal);
     for (const [id, row] of shown) {
       if (!runs.some((run) => run.run_id === id)) {
         row.node.remove();
@@ -31,7 +32,7 @@ export async function runsView(query, signal) {
     });
     empty.hidden = runs.length > 0;
     more.hidden = runs.length < limit || limit === MOST;
-    return true;
+    return { read_only };
   }
 
   async function attempt(action) {
@@ -50,17 +51,14 @@ export async function runsView(query, signal) {
     }
   }
 
-  const more = moreButton(() => {
-    limit = Math.min(MOST, limit + PAGE);
-    return update();
-  });
+  const more = moreButton(limit + PAGE);
   const start = (options) => () => attempt(() => post("runs", options).then(update));
-  const [status] = await Promise.all([get("status", {}, signal).catch(() => ({ read_only: true })), update()]);
+  const { read_only } = await update();
   follow();
   return [
     bar(
       element("h1", {}, t("runs")),
-      !status.read_only && bar(button(t("scanNow"), start({})), button(t("retryFailed"), start({ retry_failed: true }))),
+      !read_only && bar(button(t("scanNow"), start({})), button(t("retryFailed"), start({ retry_failed: true }))),
     ),
     trouble,
     empty,
@@ -100,7 +98,7 @@ function headline(run) {
   );
   const parts = [
     element("span", { className: `outcome ${run.state}` }, t(`state.${run.state}`) ?? run.state),
-    element("span", {}, new Date(run.started_at).toLocaleString(t("locale"))),
+    element("span", {}, dateTime(run.started_at)),
     element("span", { className: "quiet" }, t(`origin.${run.parameters.trigger ?? run.origin}`) ?? run.origin),
     ...counts,
     element("span", { className: "quiet" }, t("seconds", run.seconds.toFixed(1))),
@@ -115,6 +113,7 @@ function headline(run) {
 
 function details(run) {
   const parts = [
+    element("p", { className: "quiet" }, t("record")),
     ...run.problems.map((problem) => element("p", { className: "failed", lang: "en" }, problem)),
     // Records of release 0.1.0 have no warnings.
     ...(run.warnings ?? []).map((warning) => element("p", { lang: "en" }, warning)),

@@ -1,46 +1,34 @@
-import { rows } from "./api.js";
-import { element, moreButton, state } from "./dom.js";
+/** The table's rows, with every column. */
+import { columns, rows } from "./api.js";
+import { element, moreButton, shownCount } from "./dom.js";
+import { filterForm, narrowing, nothingLeft, undatedNote } from "./filters.js";
+import { shownPath, vectorStart } from "./formats.js";
 import { t } from "./texts.js";
-import { vectorStart } from "./tiles.js";
 
-const PAGE = { limit: 50, values: 4 };
+const PAGE = 50;
 
-export async function tableView(query, signal) {
-  let page = await rows(PAGE, signal);
-  const heading = element("h1", {}, t("preview"));
-  if (page.rows.length === 0) return [heading, state(t("noRows"))];
-  // A table of two columns has no others to show.
-  const valuesOf = ({ path, key, id, embedding_start, columns, ...standard }) => ({
-    ...(id != null && { path }),
-    ...columns,
-    ...standard,
-  });
-  const first = page.rows.map(valuesOf);
-  const others = [...new Set(first.flatMap(Object.keys))].filter((name) => first.some((row) => row[name] != null));
-  const line = (row) =>
-    element(
-      "tr",
-      {},
-      [
-        row.key ?? row.path,
-        vectorStart(row.embedding_start),
-        ...others.map((name) => valuesOf(row)[name] ?? "NULL"),
-      ].map((value) => element("td", {}, String(value))),
-    );
-  const head = ["images", "embedding", ...others].map((name) => element("th", { scope: "col" }, name));
-  const body = element("tbody", {}, page.rows.map(line));
-  const next = async () => {
-    page = await rows({ ...PAGE, after: page.next }, signal);
-    body.append(...page.rows.map(line));
-    return page.next != null;
+export async function tableView(state, signal) {
+  // The user's own columns come first.
+  const schema = (await columns(signal)).columns.sort((one, other) => one.own - other.own);
+  const count = shownCount(state, PAGE);
+  const page = await rows({ ...narrowing(state, schema), values: 4 }, count, signal);
+  const line = (row) => {
+    const value = ({ name, own }) => (own ? (row[name] ?? row.item_columns?.[name]) : row.columns?.[name]) ?? "NULL";
+    const cells = [row.key ?? row.path, vectorStart(row.embedding_start), ...schema.map(value)];
+    return element("tr", {}, cells.map((cell) => element("td", {}, element("div", {}, shownPath(String(cell))))));
   };
+  const head = ["images", "embedding", ...schema.map(({ name }) => name)].map((name) => element("th", { scope: "col" }, name));
   return [
-    heading,
-    element(
-      "div",
-      { className: "scroll", tabIndex: 0, role: "region", ariaLabel: t("preview") },
-      element("table", {}, element("thead", {}, element("tr", {}, head)), body),
-    ),
-    page.next != null && moreButton(next),
+    element("h1", {}, t("preview")),
+    filterForm(state, schema, signal),
+    undatedNote(page),
+    page.rows.length === 0
+      ? nothingLeft(state, t("noRows"))
+      : element(
+          "div",
+          { className: "scroll", tabIndex: 0, role: "region", ariaLabel: t("preview") },
+          element("table", {}, element("thead", {}, element("tr", {}, head)), element("tbody", {}, page.rows.map(line))),
+        ),
+    page.next != null && moreButton(count + PAGE),
   ];
 }

@@ -1,85 +1,60 @@
-import { get, request } from "./api.js";
-import { bar, button, element, facts, failure, pause } from "./dom.js";
+import { openRow } from "./address.js";
+import { element } from "./dom.js";
+import { clock, fileName, shownPath } from "./formats.js";
 import { t } from "./texts.js";
+import { thumbnail } from "./thumbnails.js";
 
-const LOADS_AT_ONCE = 4;
+/** So many characters at the end of a name always show. */
+const TAIL = 10;
+const COLUMNS_A_TILE = 3;
 
-const waiting = [];
-let loading = 0;
-
-const nearby = new IntersectionObserver(
-  (entries) => {
-    for (const { target, isIntersecting } of entries) {
-      if (isIntersecting || !target.isConnected) nearby.unobserve(target);
-      if (isIntersecting) waiting.push(target);
-    }
-    loadNext();
-  },
-  { rootMargin: "400px" },
-);
-
-/** A few at a time, which leaves the browser a connection for a search. */
-function loadNext() {
-  while (loading < LOADS_AT_ONCE && waiting.length > 0) {
-    const frame = waiting.shift();
-    if (frame.isConnected) {
-      loading++;
-      fill(frame).finally(() => {
-        loading--;
-        loadNext();
-      });
-    }
-  }
+/** Makes a name that is shortened in its middle where it does not fit. */
+export function name(text) {
+  const letters = [...text];
+  return element(
+    "span",
+    { className: "name" },
+    element("span", {}, letters.slice(0, -TAIL).join("")),
+    element("span", {}, letters.slice(-TAIL).join("")),
+  );
 }
 
-/** An img element cannot send the token, so the picture is fetched. */
-async function fill(frame) {
-  try {
-    const address = URL.createObjectURL(await (await request("thumbnail", frame.dataset)).blob());
-    const onload = () => URL.revokeObjectURL(address);
-    frame.replaceChildren(element("img", { src: address, alt: "", onload }));
-  } catch (error) {
-    if (error.code === "busy") {
-      await pause(1000);
-      waiting.push(frame);
-    } else {
-      frame.replaceChildren(element("span", { title: error.detail ?? "" }, t("noPicture")));
-    }
-  }
+/** Says where in its file a frame or a page is. */
+export function place({ time, page }) {
+  return clock(time) ?? (page && t("page", page));
 }
 
-function picture(path, size) {
-  const frame = element("span", { className: "picture" });
-  Object.assign(frame.dataset, { path, size });
-  return frame;
+function marked({ snippet, marks }) {
+  const edges = [0, ...marks.flat(), snippet.length];
+  const pieces = edges.slice(1).map((end, index) => snippet.slice(edges[index], end));
+  return pieces.map((piece, index) => (index % 2 ? element("mark", {}, piece) : piece));
 }
 
-export function fileName(path) {
-  return path.split(path.includes("/") ? "/" : "\\").pop();
-}
-
-export function tile({ path, score, id, key }) {
-  const frame = picture(key ?? path, 400);
-  nearby.observe(frame);
+function tile(row) {
+  const key = row.key ?? row.path;
+  const columns = Object.entries(row.columns ?? {}).filter(([, value]) => value !== row.id);
   return element(
     "li",
     {},
     element(
       "button",
-      { type: "button", className: "tile", title: path, onclick: () => showDetail(key ?? path, score) },
-      frame,
+      { type: "button", className: "tile", title: shownPath(row.path), onclick: () => openRow(key) },
+      thumbnail(key, 400),
+      place(row) && element("span", { className: "badge" }, place(row)),
       element(
         "span",
         { className: "caption" },
-        element("span", { className: "name" }, id ?? fileName(path)),
-        score != null && element("span", { className: "quiet" }, score.toFixed(3)),
+        name(row.id ?? fileName(row.path)),
+        row.snippet
+          ? element("span", { className: "snippet" }, marked(row))
+          : columns.slice(0, COLUMNS_A_TILE).map((pair) => element("span", { className: "quiet value" }, pair.join(": "))),
       ),
     ),
   );
 }
 
-export function grid(items) {
-  return element("ul", { className: "grid", onkeydown: moveByArrow }, items.map(tile));
+export function grid(rows) {
+  return element("ul", { className: "grid", onkeydown: moveByArrow }, rows.map(tile));
 }
 
 function moveByArrow(event) {
@@ -90,50 +65,5 @@ function moveByArrow(event) {
   if (next && !event.altKey && !event.metaKey) {
     event.preventDefault();
     next.focus();
-  }
-}
-
-export function vectorStart(values) {
-  return `[${values.map((value) => value.toFixed(4)).join(", ")}, …]`;
-}
-
-async function showDetail(path, score) {
-  const dialog = document.getElementById("detail");
-  const close = () => dialog.close();
-  const like = `#images?${new URLSearchParams({ path })}`;
-  const frame = picture(path, 1280);
-  const known = facts([[t("path"), path]]);
-  dialog.replaceChildren(
-    bar(
-      element("h2", { id: "detail-name" }, fileName(path)),
-      bar(
-        element("a", { className: "button primary", href: like, onclick: close }, t("moreLikeThis")),
-        button(t("close"), close),
-      ),
-    ),
-    frame,
-    known,
-  );
-  dialog.showModal();
-  fill(frame);
-  try {
-    const row = await get("row", { path });
-    known.replaceWith(
-      facts([
-        [t("path"), row.path],
-        ...Object.entries(row.columns ?? {}).map(([name, value]) => [name, String(value)]),
-        [t("cosine"), score?.toFixed(4)],
-        [t("pixels"), row.image_width && `${row.image_width} × ${row.image_height}`],
-        [t("format"), row.image_format],
-        [t("bytes"), row.file_size?.toLocaleString()],
-        [t("captured"), row.captured_at],
-        [t("modified"), row.file_mtime_ms && new Date(row.file_mtime_ms).toLocaleString(t("locale"))],
-        [t("hash"), row.content_hash],
-        [t("model"), row.embedding_model],
-        [t("vector", row.embedding.length), vectorStart(row.embedding.slice(0, 6))],
-      ]),
-    );
-  } catch (error) {
-    known.after(failure(error));
   }
 }

@@ -107,7 +107,7 @@ abstract class CliTestBase {
 
   /** The deadline only keeps a broken build from hanging. */
   static void eventually(Callable<Boolean> condition) throws Exception {
-    Instant deadline = Instant.now().plusSeconds(180);
+    Instant deadline = Instant.now().plusSeconds(Long.getLong("imgest.patience", 180));
     while (!condition.call()) {
       assertThat(Instant.now()).as("the wait for a condition").isBefore(deadline);
       Thread.sleep(25);

@@ -1,8 +1,10 @@
 package imgest.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import imgest.testkit.doris.sql.Result;
+import java.awt.Color;
 import java.awt.Image;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
@@ -149,6 +151,19 @@ class DuplicatesTest extends EveryStoreTestBase {
     assertThat(groups("--folder", images, "--against", images.resolve("test")))
         .containsExactly("copy house.png test/leak.png");
     assertThat(groups("--folder", images.resolve("test"))).isEmpty();
+    Files.setLastModifiedTime(house, FileTime.fromMillis(86_400_000));
+    assertThat(
+            duplicates(
+                    "--folder",
+                    images.resolve("test"),
+                    "--against",
+                    images,
+                    "--keep",
+                    "newest",
+                    "--paths-only")
+                .out()
+                .lines())
+        .containsExactly(images + "/test/leak.png");
     duplicates("--folder", images.resolve("tset"), "--against", images).exits(2).says("no rows");
   }
 
@@ -166,5 +181,40 @@ class DuplicatesTest extends EveryStoreTestBase {
     assertThat(groups())
         .containsExactly(
             "copy a.pdf b.pdf", "copy clock.mp4 clock.webm", "copy house.png t.tar/small.png");
+    assertThat(duplicates("--keep", "newest", "--paths-only").out().lines())
+        .hasSize(2)
+        .noneMatch(path -> path.endsWith(".png"));
+  }
+
+  @Test
+  void aFileThatHasMoreThanAnotherIsNoCopyOfIt() throws IOException {
+    assumeTrue(kind == Stores.EMBEDDED);
+    for (String name : List.of("tone.mp4", "tone.webm", "noise.mp4", "clock.mp4", "pages.tif")) {
+      Files.copy(PROJECT.resolve("fixtures/media").resolve(name), images.resolve(name));
+    }
+    write("first-page.png", ImageIO.read(images.resolve("pages.tif").toFile()));
+    for (int level : List.of(1, 2)) {
+      write(
+          "mask" + level + ".png",
+          square(BufferedImage.TYPE_INT_RGB, Color.WHITE, new Color(level, level, level)));
+    }
+    write("cut-out.png", square(BufferedImage.TYPE_INT_ARGB, new Color(0, 0, 0, 0), Color.RED));
+    write("flattened.png", square(BufferedImage.TYPE_INT_RGB, Color.WHITE, Color.RED));
+    ingest("--media", "video").exits(0);
+
+    assertThat(groups()).containsExactly("copy tone.mp4 tone.webm");
+  }
+
+  private void write(String name, BufferedImage picture) throws IOException {
+    ImageIO.write(picture, "png", images.resolve(name).toFile());
+  }
+
+  private static BufferedImage square(int type, Color outside, Color inside) {
+    BufferedImage picture = new BufferedImage(90, 90, type);
+    for (int at = 0; at < 90 * 90; at++) {
+      picture.setRGB(
+          at % 90, at / 90, (at % 90 / 30 == 1 && at / 90 / 30 == 1 ? inside : outside).getRGB());
+    }
+    return picture;
   }
 }

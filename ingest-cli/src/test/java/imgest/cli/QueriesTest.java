@@ -133,6 +133,16 @@ class QueriesTest extends EveryStoreTestBase {
     imgest("classify", "--labels", file("n1\tcat\nn2\tdog"))
         .exits(2)
         .says("several cells", "header label");
+    for (String text : List.of("cat\ndog\nlabel, tag\njar", "cat\ndog\n\nlabel\njar")) {
+      assertThat(imgest("classify", "--labels", file(text), "-k", 9).exits(0).out().lines())
+          .hasSize(4 * EXAMPLES);
+    }
+    imgest(
+            "classify",
+            "--labels",
+            Files.writeString(home.resolve("l.csv"), "id,name\n1,cat\n2,dog"))
+        .exits(2)
+        .says("several columns");
     imgest("classify", "--labels", file("cat, dog")).exits(2).says("at least two labels");
     imgest("classify", "--labels", file("cat\ndog"), "--template", "a pet").exits(2).says("{}");
   }

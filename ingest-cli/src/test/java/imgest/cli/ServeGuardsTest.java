@@ -265,4 +265,19 @@ class ServeGuardsTest extends CliTestBase {
       server.post("/api/search", Map.of("text", "a")).json();
     }
   }
+
+  @Test
+  void eachRequestOnAProxysConnectionNeedsItsOwnToken() throws Exception {
+    environment.put("IMGEST_TOKEN", TOKEN);
+    try (Served server = Served.watching(this);
+        FlakyLink proxy = new FlakyLink(server.url.getPort())) {
+      List<Integer> statuses = new ArrayList<>();
+      for (String token : List.of(TOKEN, "", "another-users-wrong-token", TOKEN)) {
+        server.token = token;
+        statuses.add(server.send(server.to(proxy.url() + "/api/runs")).status());
+      }
+      assertThat(statuses).containsExactly(200, 401, 401, 200);
+      assertThat(proxy.mostAtOnce).hasValue(1);
+    }
+  }
 }

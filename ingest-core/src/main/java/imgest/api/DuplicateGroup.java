@@ -35,6 +35,8 @@ public record DuplicateGroup(
    * A file of a group. A fact that is not known is null.
    *
    * @param sameFileAs the key of another member that is this very file, by a link or by its path
+   * @param stays whether it is never to be deleted, being in an archive, or in the set that another
+   *     is compared against
    */
   public record Member(
       String key,
@@ -43,7 +45,8 @@ public record DuplicateGroup(
       @Nullable Long modifiedMillis,
       @Nullable Integer width,
       @Nullable Integer height,
-      @Nullable String sameFileAs) {}
+      @Nullable String sameFileAs,
+      boolean stays) {}
 
   /**
    * Returns the paths that can be deleted while the kept file stays. There are none unless the
@@ -55,6 +58,7 @@ public record DuplicateGroup(
             member ->
                 confirmed
                     && keep != null
+                    && !member.stays()
                     && !keep.equals(member.key())
                     && !keep.equals(member.sameFileAs()))
         .map(Member::path)

@@ -139,7 +139,7 @@ public record Searches(RowReader store, PathMap paths) {
         - store.count(Filter.allOf(List.of(anyTime(options), dated)));
   }
 
-  private Filter filter(SearchOptions options) {
+  Filter filter(SearchOptions options) {
     return Filter.allOf(
         List.of(
             anyTime(options),

@@ -3,13 +3,15 @@ package imgest.dataset;
 import imgest.store.lucene.Words;
 import imgest.store.lucene.Words.Word;
 import java.text.BreakIterator;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Picks the stretch of a text that shows the most of a query's words. */
-final class Snippets {
+public final class Snippets {
   private static final int LENGTH = 160;
 
   /** So many characters come before the first word that matches. */
@@ -17,7 +19,7 @@ final class Snippets {
 
   private final Set<String> terms;
 
-  Snippets(String query) {
+  public Snippets(String query) {
     this.terms = Set.copyOf(Words.ofQuery(query));
   }
 
@@ -42,6 +44,20 @@ final class Snippets {
     return (from > 0 ? "…" : "")
         + text.substring(from, to).strip()
         + (to < text.length() ? "…" : "");
+  }
+
+  /** Returns where the query's words start and end in a snippet, in order and without overlaps. */
+  public List<List<Integer>> marks(String snippet) {
+    BitSet marked = new BitSet();
+    Words.of(snippet).stream()
+        .filter(word -> terms.contains(word.term()))
+        .forEach(word -> marked.set(word.start(), word.end()));
+    return IntStream.iterate(
+            marked.nextSetBit(0),
+            start -> start >= 0,
+            start -> marked.nextSetBit(marked.nextClearBit(start)))
+        .mapToObj(start -> List.of(start, marked.nextClearBit(start)))
+        .toList();
   }
 
   /** Each term counts once, and by its length, since short words are the common ones. */

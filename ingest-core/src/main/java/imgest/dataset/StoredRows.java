@@ -1,10 +1,13 @@
 package imgest.dataset;
 
+import static java.util.Objects.requireNonNull;
+
 import imgest.api.Cursor;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.RunOptions;
+import imgest.api.SearchOptions;
 import imgest.api.StoreInfo;
 import imgest.api.StoredImage;
 import imgest.api.StoredRow;
@@ -30,13 +33,22 @@ import imgest.store.FilteredRows;
 import imgest.store.ItemRows;
 import imgest.store.RowReader;
 import imgest.store.RowReader.Detail;
+import java.io.File;
+import java.nio.file.Files;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a store's rows as the public API shows them, with the paths of this machine. */
@@ -75,15 +87,95 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
   }
 
   /** Returns up to so many rows after this key, in order. An empty key starts at the first. */
-  public List<StoredImage> page(String after, int limit, @Nullable String condition) {
+  public List<StoredImage> page(String after, int limit) {
+    return page(after, limit, new SearchOptions().allParts(true));
+  }
+
+  /**
+   * The same among the rows that a search would look at. Unless it takes all parts, each item has
+   * one.
+   */
+  public List<StoredImage> page(String after, int limit, SearchOptions options) {
     String start = paths.toStored(after);
-    try (Cursor<Row> rows = where(condition).scan(new KeyRange(start, null), Detail.COLUMNS)) {
+    Filter filter = new Searches(store.get(), paths).filter(options);
+    Set<String> items = new HashSet<>(Set.of(Keys.itemOf(start)));
+    List<KeyRange> ranges =
+        Searches.ranges(options.folder(), paths).stream()
+            .flatMap(range -> range.overlap(new KeyRange(start, null)).stream())
+            .toList();
+    try (Cursor<Row> rows =
+        Cursors.chain(ranges, keys -> store.get().scan(keys, filter, Detail.COLUMNS), row -> row)) {
       return StreamSupport.stream(rows.spliterator(), false)
-          .filter(row -> !row.key().equals(start))
+          .filter(row -> options.allParts() ? !row.key().equals(start) : items.add(row.item()))
           .limit(limit)
           .map(this::image)
           .toList();
     }
+  }
+
+  /**
+   * Returns the folders of the first so many rows, the shallowest first, from the deepest that
+   * holds them all.
+   */
+  public List<String> folders(int rowsRead, int most) {
+    Map<String, Long> rows = new HashMap<>();
+    try (Cursor<Row> all = store.get().scan(KeyRange.ALL, Detail.VERSION)) {
+      StreamSupport.stream(all.spliterator(), false)
+          .limit(rowsRead)
+          .map(row -> parentOf(row.item()))
+          .forEach(folder -> rows.merge(folder, 1L, Long::sum));
+    }
+    Map<String, Long> below = new HashMap<>();
+    rows.forEach(
+        (folder, count) ->
+            Stream.iterate(folder, above -> !above.isEmpty(), StoredRows::parentOf)
+                .forEach(above -> below.merge(above, count, Long::sum)));
+    // A folder that holds nothing but one other is no choice.
+    List<String> passages =
+        below.keySet().stream()
+            .filter(folder -> requireNonNull(below.get(folder)).equals(below.get(parentOf(folder))))
+            .map(StoredRows::parentOf)
+            .toList();
+    passages.forEach(below::remove);
+    return below.keySet().stream()
+        .sorted(
+            Comparator.<String>comparingInt(folder -> StringUtils.countMatches(folder, '/'))
+                .thenComparing(Comparator.naturalOrder()))
+        .limit(most)
+        .map(folder -> paths.toLocal(folder + "/").replaceFirst(".$", ""))
+        .toList();
+  }
+
+  /** An id has no folder, and a URL's path may be secret. */
+  private static String parentOf(String key) {
+    String parent =
+        key.substring(
+            0, Math.max(0, Math.max(key.lastIndexOf('/'), key.lastIndexOf(File.separatorChar))));
+    return parent.endsWith(":/") || Location.OnWeb.isAddress(key) ? "" : parent;
+  }
+
+  /** Returns the values that rows have in imgest's columns other than the standard ones, by key. */
+  public Map<String, Map<String, Object>> itemColumns(List<String> keys) {
+    return store.get().find(keys.stream().map(paths::toStored).toList(), Detail.COLUMNS).stream()
+        .collect(
+            Collectors.toMap(
+                row -> paths.toLocal(row.key()),
+                row -> row.columns().within(Schema.OWN.carried()).byName(),
+                (first, twin) -> first));
+  }
+
+  /** Says whether a picture's file is surely not where its row says. */
+  public boolean isGone(Picture picture) {
+    StoredFiles files = new StoredFiles(storage);
+    return files.archiveOf(picture.file()).isEmpty()
+        && files
+            .place(picture.file())
+            .filter(
+                place ->
+                    place instanceof Location.Local local
+                        ? Files.notExists(local.path())
+                        : storage.stamp(place).isEmpty())
+            .isPresent();
   }
 
   /** Returns the rows with these keys, in any order. */

@@ -1,6 +1,7 @@
 package imgest.plan;
 
 import imgest.api.RunReport;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The signs that a scan missed files which still exist, as when a volume is not mounted. */
 public final class ScanDoubts {
@@ -32,6 +34,7 @@ public final class ScanDoubts {
   private final Set<String> brokenArchives = new TreeSet<>();
   private long unreadable;
   private long keyless;
+  private @Nullable String missingRoot;
 
   public ScanDoubts(RunContext run) {
     this.run = run;
@@ -55,6 +58,12 @@ public final class ScanDoubts {
 
   public void unreadable(String path, String reason) {
     unreadable++;
+    missingRoot =
+        run.source().roots().stream()
+                    .anyMatch(root -> run.source().describe(root).equals(path + File.separator))
+                && reason.startsWith("no such")
+            ? path
+            : missingRoot;
     run.listener().warning("Cannot read " + path + ": " + reason);
   }
 
@@ -117,8 +126,11 @@ public final class ScanDoubts {
     if (unreadable > 0) {
       run.tally()
           .problem(
-              "The scan is incomplete: %s of the folders or entries could not be read. Fix their permissions or their volume, or leave them out with --exclude."
-                  .formatted(unreadable));
+              missingRoot != null
+                  ? "The scan is incomplete: %s is missing. Put it back, or mount its volume."
+                      .formatted(missingRoot)
+                  : "The scan is incomplete: %s of the folders or entries could not be read. Fix their permissions or their volume, or leave them out with --exclude."
+                      .formatted(unreadable));
       // A file in an unreadable folder looks like a deleted one, so nothing counts as missing.
       return;
     }

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +29,7 @@ public final class FolderWatch implements AutoCloseable {
 
   private static final Object ABSENT = new Object();
 
-  private final Map<Path, Object> identities = new HashMap<>();
+  private final Map<Path, Object> identities = new ConcurrentHashMap<>();
   private final FolderEvents events;
   private final Roots roots;
   private final FolderSource folders;
@@ -70,6 +69,11 @@ public final class FolderWatch implements AutoCloseable {
   /** Says whether events were lost since the last call, so that only a scan finds their files. */
   public boolean takeMissed() {
     return missed.getAndSet(false);
+  }
+
+  /** Returns the roots that were not there at the last look. */
+  public List<Path> missingRoots() {
+    return folders.folders().stream().filter(root -> ABSENT.equals(identities.get(root))).toList();
   }
 
   public int waitingFiles() {

@@ -14,6 +14,7 @@ import imgest.run.Ingester;
 import imgest.run.RunTarget;
 import imgest.run.ShardWriter;
 import imgest.settings.Configuration;
+import imgest.source.FileNames;
 import imgest.source.FolderWatch;
 import imgest.source.Locations;
 import imgest.source.Roots;
@@ -76,7 +77,8 @@ public final class Worker implements AutoCloseable {
       Duration settle,
       Consumer<RunReport> finished) {}
 
-  private record Job(Source source, RunOptions options, RunRecorder recorder) {}
+  /** A job is whole if it scans every root. */
+  private record Job(Source source, RunOptions options, RunRecorder recorder, boolean whole) {}
 
   public Worker(Configuration settings, Ingester ingester, Storage storage, Assignment plan) {
     Ingester.requireUsable(plan.roots(), plan.options());
@@ -131,6 +133,11 @@ public final class Worker implements AutoCloseable {
     return plan.roots().stream().map(Locations::text).toList();
   }
 
+  /** Returns the watched folders that are not there. */
+  public List<String> missingRoots() {
+    return watch.missingRoots().stream().map(FileNames::text).toList();
+  }
+
   /** Says whether the model is loaded and the store exists. */
   public boolean isPrepared() {
     return prepared;
@@ -176,7 +183,7 @@ public final class Worker implements AutoCloseable {
             .skipExisting(plan.options().skipExisting() && !reembed);
     Job job =
         folder == null
-            ? job(watch.everything(), plan.roots(), options)
+            ? wholeScan(options)
             : job(watch.below(folder).orElseThrow(), List.of(folder), options);
     requests.add(job);
     return Optional.of(job.recorder().runId());
@@ -255,10 +262,10 @@ public final class Worker implements AutoCloseable {
     }
     if (System.nanoTime() - nextScan >= 0) {
       watch.takeMissed();
-      return Optional.of(job(watch.everything(), plan.roots(), options("worker", "scan")));
+      return Optional.of(wholeScan(options("worker", "scan")));
     }
     return watch.takeMissed()
-        ? Optional.of(eventJob(watch.everything()))
+        ? Optional.of(wholeScan(options("worker", "events").prune(false)))
         : watch.arrived().map(this::eventJob);
   }
 
@@ -271,7 +278,11 @@ public final class Worker implements AutoCloseable {
   }
 
   private Job job(Source source, List<Location> roots, RunOptions options) {
-    return new Job(source, options, ingester.recorder(roots, options));
+    return new Job(source, options, ingester.recorder(roots, options), false);
+  }
+
+  private Job wholeScan(RunOptions options) {
+    return new Job(watch.everything(), options, ingester.recorder(plan.roots(), options), true);
   }
 
   private RunOptions options(String origin, String trigger) {
@@ -299,6 +310,8 @@ public final class Worker implements AutoCloseable {
     }
     if ("scan".equals(trigger)) {
       nextScan = System.nanoTime() + plan.scanEvery().toNanos();
+    }
+    if (job.whole()) {
       history.scanned(report);
     }
     if (news) {

@@ -111,7 +111,9 @@ public final class Fields {
                         "image_height",
                         file.height(),
                         "same_file_as",
-                        file.sameFileAs()))
+                        file.sameFileAs(),
+                        "stays",
+                        file.stays()))
             .toList());
     return fields;
   }

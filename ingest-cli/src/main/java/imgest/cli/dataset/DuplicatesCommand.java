@@ -11,6 +11,7 @@ import imgest.cli.common.Fields;
 import imgest.cli.console.ConsoleListener;
 import imgest.cli.console.ProgressDisplay;
 import imgest.cli.console.StopSignal;
+import imgest.source.Locations;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -25,7 +26,7 @@ import picocli.CommandLine.Option;
         "Lists groups of identical files and of copies, largest first. It deletes no file.",
     footer = {
       "  imgest duplicates --store index",
-      "  imgest duplicates --keep largest --paths-only --store index",
+      "  imgest duplicates --keep largest -0 --store index | xargs -0 rm --",
       "  imgest duplicates --folder test --against train --store index"
     })
 public final class DuplicatesCommand extends BaseCommand {
@@ -90,8 +91,8 @@ public final class DuplicatesCommand extends BaseCommand {
       if (unconfirmed > 0) {
         console()
             .note(
-                "%s groups are unconfirmed%s, since their files cannot be read from here. If those are mounted elsewhere, use --path-map."
-                    .formatted(unconfirmed, paths.isWanted() ? " and left out" : ""));
+                "Groups that are unconfirmed%s, since their files cannot be read from here: %s. If those are mounted elsewhere, use --path-map."
+                    .formatted(paths.isWanted() ? " and left out" : "", unconfirmed));
       }
       if (groups.isEmpty()) {
         console().note("No duplicates.");
@@ -113,6 +114,9 @@ public final class DuplicatesCommand extends BaseCommand {
                 member ->
                     "  "
                         + member.key()
+                        + (member.key().equals(member.path()) || Locations.isAddress(member.path())
+                            ? ""
+                            : "\t" + member.path())
                         + (member.key().equals(group.keep()) ? "\t(keep)" : "")
                         + (member.sameFileAs() == null
                             ? ""

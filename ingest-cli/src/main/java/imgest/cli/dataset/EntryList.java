@@ -38,6 +38,7 @@ record EntryList(String column, String plural, int most) {
         throw new IOException("it is over the limit of 64 MiB. Split it");
       }
       return entries(
+          name.toLowerCase(Locale.ROOT).endsWith(".csv"),
           TextInput.decode(bytes)
               .filter(text -> text.indexOf('\0') < 0)
               .orElseThrow(() -> new IOException("it is not UTF-8 text. Save it as UTF-8")));
@@ -48,10 +49,19 @@ record EntryList(String column, String plural, int most) {
     }
   }
 
-  private List<String> entries(String text) throws IOException {
+  private List<String> entries(boolean isCsv, String text) throws IOException {
+    Optional<List<String>> cells = ofColumn(text);
+    if (cells.isEmpty()
+        && isCsv
+        && text.lines()
+            .filter(line -> !unquoted(line).isEmpty())
+            .allMatch(line -> line.matches("[^\"]*[,;].*[^,;\\s].*"))) {
+      throw new IOException(
+          "it has several columns, and none has the header %s. Give one that header"
+              .formatted(column));
+    }
     List<String> entries = new ArrayList<>();
-    for (String cell :
-        ofColumn(text).orElseGet(() -> text.lines().map(EntryList::unquoted).toList())) {
+    for (String cell : cells.orElseGet(() -> text.lines().map(EntryList::unquoted).toList())) {
       String entry = bare(cell);
       if (entry.contains("\t") || entry.length() > MAX_CHARACTERS) {
         throw new IOException(
@@ -83,13 +93,28 @@ record EntryList(String column, String plural, int most) {
             Stream.of(start.get(line).split(String.valueOf(delimiter), -1))
                 .map(cell -> unquoted(cell).toLowerCase(Locale.ROOT))
                 .toList();
+        char separator = delimiter;
         int index = Math.max(names.indexOf(column), names.indexOf(plural));
-        // A lone "label" further down is a label like any other, unless a blank line sets it off
-        // from a title.
-        if (index >= 0 && names.size() == 1 && (line == 0 || bare(start.get(line - 1)).isEmpty())) {
+        // Further down, "label" is a label like any other, unless only a title stands above it.
+        if (index >= 0
+            && names.size() == 1
+            && (line == 0
+                || (bare(start.get(line - 1)).isEmpty()
+                    && start.stream()
+                            .limit(line)
+                            .filter(above -> !unquoted(above).isEmpty())
+                            .count()
+                        <= 1))) {
           return Optional.of(text.lines().skip(line + 1L).map(EntryList::unquoted).toList());
         }
-        if (index >= 0 && names.size() > 1) {
+        if (index >= 0
+            && names.size() > 1
+            && (line == 0
+                || text.lines()
+                    .skip(line + 1L)
+                    .filter(below -> !below.isBlank())
+                    .limit(1)
+                    .allMatch(below -> below.indexOf(separator) >= 0))) {
           String body = text.lines().skip(line + 1L).collect(Collectors.joining("\n"));
           try (CSVParser rows =
               CSVFormat.RFC4180

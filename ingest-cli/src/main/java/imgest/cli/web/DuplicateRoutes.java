@@ -20,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +33,18 @@ final class DuplicateRoutes implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(1);
 
   private final Imgest imgest;
+  private final Supplier<String> revision;
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private @Nullable Search latest;
 
   private record Search(
-      DuplicateOptions scope, Instant started, Future<List<DuplicateGroup>> groups) {}
+      DuplicateOptions scope,
+      Instant started,
+      String revision,
+      Future<List<DuplicateGroup>> groups) {}
 
-  DuplicateRoutes(Imgest imgest) {
+  DuplicateRoutes(Imgest imgest, Supplier<String> revision) {
+    this.revision = revision;
     this.imgest = imgest;
   }
 
@@ -81,6 +87,7 @@ final class DuplicateRoutes implements AutoCloseable {
     try {
       List<DuplicateGroup> groups = search.groups().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
       answer.put("total", groups.size());
+      answer.put("stale", !search.revision().equals(revision.get()));
       answer.put(
           "groups",
           groups.stream().skip(offset).limit(limit).map(DuplicateRoutes::fields).toList());
@@ -110,6 +117,7 @@ final class DuplicateRoutes implements AutoCloseable {
           new Search(
               scope,
               Instant.now().truncatedTo(ChronoUnit.SECONDS),
+              revision.get(),
               thread.submit(() -> imgest.duplicates(scope)));
     }
     return latest;

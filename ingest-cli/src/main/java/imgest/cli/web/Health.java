@@ -8,6 +8,7 @@ import imgest.api.StoreInfo;
 import imgest.api.StoreStatus;
 import imgest.cli.common.Fields;
 import imgest.worker.Worker;
+import imgest.worker.WorkerHistory;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import java.time.Duration;
@@ -23,8 +24,12 @@ import org.jspecify.annotations.Nullable;
  * and during an outage a request is refused at once.
  */
 final class Health implements AutoCloseable {
-  private static final Duration WHILE_READY = Duration.ofSeconds(5);
+  private static final Duration WHILE_READY = Duration.ofSeconds(2);
   private static final Duration UNTIL_READY = Duration.ofMillis(500);
+
+  /** A probe that takes longer is worth a word on the page, though requests are not yet refused. */
+  private static final Duration SLOW = Duration.ofSeconds(3);
+
   private static final Duration SILENCE = Duration.ofSeconds(15);
   private static final Duration BETWEEN_TRIES_OF_A_MODEL = Duration.ofSeconds(30);
 
@@ -35,6 +40,7 @@ final class Health implements AutoCloseable {
   private volatile @Nullable ImgestException storeFault;
   private volatile @Nullable Instant probing;
   private volatile @Nullable Model model;
+  private volatile List<String> missingRoots = List.of();
   private Instant nextTry = Instant.MIN;
 
   /** The problem is why no query can be embedded. Searches by path or vector work regardless. */
@@ -67,6 +73,7 @@ final class Health implements AutoCloseable {
         if (probe() == null && (worker == null || worker.isPrepared())) {
           loadModel();
         }
+        missingRoots = worker == null ? List.of() : worker.missingRoots();
         Thread.sleep((notReady().isEmpty() ? WHILE_READY : UNTIL_READY).toMillis());
       }
     } catch (InterruptedException e) {
@@ -84,7 +91,7 @@ final class Health implements AutoCloseable {
       if (imgest.storedRows().refresh() && worker != null) {
         worker.doubtStore();
       }
-      imgest.storedRows().page("", 1, null);
+      imgest.storedRows().page("", 1);
       storeFault = null;
     } catch (ImgestException e) {
       // A worker says so itself, or is about to make the store.
@@ -156,6 +163,10 @@ final class Health implements AutoCloseable {
             notReady().isEmpty(),
             "problem",
             problem(loaded).orElse(null),
+            "problem_code",
+            problemCode(loaded),
+            "missing_roots",
+            missingRoots,
             "text_search",
             loaded == null ? null : loaded.readsText(),
             "read_only",
@@ -166,15 +177,52 @@ final class Health implements AutoCloseable {
             worker == null ? 0 : worker.waitingFiles(),
             "run_id",
             worker == null ? null : worker.history().runInProgress().orElse(null));
-    if (fault() == null) {
+    if (fault() == null && !isSlow()) {
       StoreStatus status = imgest.status();
       StoreInfo info = status.info();
       fields.put("kind", info.kind());
       fields.put("rows", status.rows());
+      fields.put("revision", revision(status.rows()));
       fields.put("dimension", info.dimension());
       fields.put("model", info.space() == null ? null : info.space().model());
     }
     request.json(fields);
+  }
+
+  /** Returns a text that changes when rows are added or deleted, or when the worker writes any. */
+  String revision() {
+    return revision(imgest.status().rows());
+  }
+
+  private String revision(long rows) {
+    return rows
+        + "-"
+        + (worker == null
+            ? 0
+            : WorkerHistory.CHANGES.stream().mapToLong(worker.history()::files).sum());
+  }
+
+  private boolean isSlow() {
+    Instant since = probing;
+    return since != null && since.plus(SLOW).isBefore(Instant.now());
+  }
+
+  /** Names the problem for the page, which has its own words for each. */
+  private @Nullable String problemCode(@Nullable Model loaded) {
+    ImgestException fault = fault();
+    if (fault != null && (worker == null || fault.code() != ErrorCode.STORE_NOT_FOUND)) {
+      return Refusal.of(fault).code;
+    }
+    if (isSlow()) {
+      return "store_slow";
+    }
+    if (!missingRoots.isEmpty()) {
+      return "folder_missing";
+    }
+    if (loaded != null && loaded.problem() != null) {
+      return "model_unavailable";
+    }
+    return problem(loaded).isPresent() ? "run_failed" : null;
   }
 
   private Optional<String> problem(@Nullable Model loaded) {

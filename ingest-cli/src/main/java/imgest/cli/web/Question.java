@@ -170,6 +170,15 @@ final class Question {
     return parsed(name, "a date that starts with the year, such as 2024-05-17", Period::parse);
   }
 
+  /** Returns the options that the fields folder, since, until and where give. */
+  SearchOptions narrowing() {
+    return new SearchOptions()
+        .where(text("where").orElse(null))
+        .folder(path("folder").orElse(null))
+        .capturedFrom(period("since").map(Period::start).orElse(null))
+        .capturedBefore(period("until").map(Period::end).orElse(null));
+  }
+
   Optional<Location> path(String name) {
     return parsed(name, "a path", Locations::typed);
   }

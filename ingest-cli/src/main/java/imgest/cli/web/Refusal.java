@@ -4,6 +4,7 @@ import imgest.api.ImgestException;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Wording;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A request that gets an error for an answer. The message names the cause and the remedy. */
 final class Refusal extends RuntimeException {
@@ -19,8 +20,16 @@ final class Refusal extends RuntimeException {
   final int status;
   final String code;
 
+  /** Tells apart the causes that share a code. */
+  final @Nullable String reason;
+
   Refusal(int status, String code, String message) {
+    this(status, code, message, null);
+  }
+
+  Refusal(int status, String code, String message, @Nullable String reason) {
     super(message, null, false, false);
+    this.reason = reason;
     this.status = status;
     this.code = code;
   }

@@ -16,7 +16,7 @@ record RunRoutes(RunLog log, @Nullable Worker worker) {
     List<ObjectNode> runs =
         log.recent(new Question(request, "limit").number("limit", 20, 1, RunLog.KEPT_AN_ORIGIN));
     runs.forEach(run -> run.remove(List.of("failures", "known_failures")));
-    request.json(Map.of("runs", runs));
+    request.json(Map.of("runs", runs, "read_only", worker == null));
   }
 
   void one(Context request) {

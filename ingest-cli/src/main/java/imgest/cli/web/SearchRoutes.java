@@ -8,12 +8,13 @@ import imgest.api.Query;
 import imgest.api.SearchOptions;
 import imgest.api.StoreInfo;
 import imgest.cli.common.Fields;
-import imgest.cli.common.Period;
+import imgest.dataset.Snippets;
 import io.javalin.http.Context;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,15 +61,12 @@ final class SearchRoutes {
             "queries");
     int k = question.number("k", 10, 1, MAX_HITS);
     SearchOptions options =
-        new SearchOptions()
+        question
+            .narrowing()
             .exact(question.flag("exact"))
             .allParts(question.flag("all_parts"))
             .strongOnly(question.flag("strong"))
-            .kind(kind(question))
-            .where(question.text("where").orElse(null))
-            .folder(question.path("folder").orElse(null))
-            .capturedFrom(question.period("since").map(Period::start).orElse(null))
-            .capturedBefore(question.period("until").map(Period::end).orElse(null));
+            .kind(kind(question));
     question.cosine("min_score").ifPresent(options::minScore);
     if (question.flag("words")
         && (question.has("path") || question.has("vector") || question.upload().isPresent())) {
@@ -81,6 +79,7 @@ final class SearchRoutes {
       answer.put(
           "hits",
           fields(
+              question.text("text").orElse(""),
               question.flag("words")
                   ? imgest.searchWords(question.required("text"), k, options)
                   : imgest.search(query(question, "text", "path", "vector"), k, options)));
@@ -110,7 +109,7 @@ final class SearchRoutes {
     }
     List<Map<String, Object>> results = new ArrayList<>();
     BiConsumer<String, List<Hit>> add =
-        (query, hits) -> results.add(Map.of("query", query, "hits", fields(hits)));
+        (query, hits) -> results.add(Map.of("query", query, "hits", fields(query, hits)));
     if (question.flag("words")) {
       asked.forEach(words -> add.accept(words, imgest.searchWords(words, k, options)));
     } else {
@@ -123,9 +122,16 @@ final class SearchRoutes {
     return results;
   }
 
-  private List<Map<String, @Nullable Object>> fields(List<Hit> hits) {
+  private List<Map<String, @Nullable Object>> fields(String query, List<Hit> hits) {
     boolean hasText = imgest.hasText();
-    return hits.stream().map(hit -> Fields.ofHit(hit, hasText)).toList();
+    List<Map<String, @Nullable Object>> all = new ArrayList<>();
+    for (Hit hit : hits) {
+      Map<String, @Nullable Object> fields = Fields.ofHit(hit, hasText);
+      Optional.ofNullable(hit.snippet())
+          .ifPresent(snippet -> fields.put("marks", new Snippets(query).marks(snippet)));
+      all.add(fields);
+    }
+    return all;
   }
 
   void embed(Context request) {

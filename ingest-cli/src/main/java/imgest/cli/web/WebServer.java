@@ -61,7 +61,7 @@ public final class WebServer implements AutoCloseable {
     this.listener = listener;
     this.health = new Health(imgest, worker, listener);
     this.metrics = new Metrics(health, admission, worker);
-    this.duplicates = new DuplicateRoutes(imgest);
+    this.duplicates = new DuplicateRoutes(imgest, health::revision);
     this.javalin =
         Javalin.create(
             config -> {
@@ -117,12 +117,14 @@ public final class WebServer implements AutoCloseable {
 
   private void route(RoutesConfig routes, Imgest imgest, RunRoutes runs) {
     SearchRoutes searches = new SearchRoutes(imgest);
-    RowRoutes rows = new RowRoutes(imgest.storedRows(), limits);
+    RowRoutes rows = new RowRoutes(imgest, limits);
     guarded(routes, HandlerType.GET, "/api/search", ofStore(searches::search));
     guarded(routes, HandlerType.POST, "/api/search", ofStore(searches::search));
     guarded(routes, HandlerType.POST, "/api/embed", admission.limited(searches::embed));
     guarded(routes, HandlerType.GET, "/api/rows", ofStore(rows::list));
     guarded(routes, HandlerType.GET, "/api/row", ofStore(rows::one));
+    guarded(routes, HandlerType.GET, "/api/columns", ofStore(rows::columns));
+    guarded(routes, HandlerType.GET, "/api/folders", ofStore(rows::folders));
     guarded(routes, HandlerType.GET, "/api/thumbnail", ofStore(rows::thumbnail));
     guarded(routes, HandlerType.GET, "/api/duplicates", ofStore(duplicates::list));
     guarded(routes, HandlerType.GET, "/api/status", admission.limited(health::status));
@@ -164,9 +166,10 @@ public final class WebServer implements AutoCloseable {
     if (refusal.status == 408) {
       request.header("Connection", "close");
     }
-    request
-        .status(refusal.status)
-        .json(Fields.of("code", refusal.code, "message", refusal.getMessage()));
+    Map<String, @Nullable Object> body =
+        Fields.of("code", refusal.code, "message", refusal.getMessage());
+    body.compute("reason", (name, none) -> refusal.reason);
+    request.status(refusal.status).json(body);
   }
 
   /** Starts to listen, on any free port for 0, and returns the page's address. */

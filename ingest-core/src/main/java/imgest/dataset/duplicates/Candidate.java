@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import imgest.api.Metadata;
 import imgest.media.Media;
 import imgest.media.Medium;
+import imgest.media.picture.Traits;
 import imgest.row.Version;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,8 @@ final class Candidate {
   volatile byte @Nullable [] outline;
 
   volatile boolean flat;
+
+  volatile @Nullable Traits traits;
 
   /** Another candidate that the vectors put near this one. */
   record Link(Candidate other, float cosine) {}
@@ -58,6 +61,7 @@ final class Candidate {
     volatile Object file;
 
     volatile boolean isLink;
+    volatile boolean inArchive;
     volatile long pixels;
 
     Holder(String key, String path, boolean inFolder, Metadata stored) {

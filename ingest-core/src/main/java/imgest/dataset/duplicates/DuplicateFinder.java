@@ -170,7 +170,7 @@ public record DuplicateFinder(
             .count();
     if (stale > 0) {
       listener.notice(
-          "Left out %s files that are gone or have changed. `imgest run --prune` brings the store up to date."
+          "Files left out because they are gone or have changed: %s. `imgest run --prune` brings the store up to date."
               .formatted(stale));
     }
   }

@@ -20,6 +20,7 @@ import imgest.media.Part;
 import imgest.media.picture.Likeness;
 import imgest.media.picture.Sketch;
 import imgest.media.picture.Thumbnail;
+import imgest.media.picture.Traits;
 import imgest.row.Version;
 import imgest.source.Locations;
 import imgest.source.StoredFiles;
@@ -94,6 +95,7 @@ final class FileChecks implements AutoCloseable {
       Location place = files.place(holder.path).orElse(null);
       if (archive.isPresent()) {
         archives.put(holder, archive.get());
+        holder.inArchive = true;
       } else if (place != null) {
         Version stamp = files.storage().stamp(place).orElse(null);
         if (stamp == null) {
@@ -147,6 +149,7 @@ final class FileChecks implements AutoCloseable {
                     (long) requireNonNull(facts.imageWidth())
                         * requireNonNull(facts.imageHeight()));
         candidate.flat = new Sketch(part.picture()).isFlat();
+        candidate.traits = Traits.of(content.whole());
         candidate.outline = Likeness.outline(part.picture());
       } catch (ImgestException e) {
         // What cannot be decoded is a copy of nothing but its own bytes.

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,8 +58,11 @@ final class Group {
         candidates.stream().map(candidate -> candidate.hash).distinct().toList();
     boolean identical =
         hashes.contains(null) ? !confirmed && score >= SAME_VECTOR : hashes.size() == 1;
+    Predicate<Holder> isReference = holder -> options.against() != null && !holder.inFolder;
     Holder keeper =
-        options.keep() == null ? null : Collections.min(holders, preferred(options.keep()));
+        options.keep() == null
+            ? null
+            : Collections.min(holders, preferred(options.keep(), isReference));
     Map<Object, Holder> firstNames = new HashMap<>();
     Stream.concat(
             Stream.ofNullable(keeper),
@@ -74,20 +78,27 @@ final class Group {
             confirmed,
             keeper == null ? null : keeper.key,
             holders.stream()
-                .map(holder -> member(holder, requireNonNull(firstNames.get(holder.file))))
+                .map(
+                    holder ->
+                        member(
+                            holder,
+                            requireNonNull(firstNames.get(holder.file)),
+                            holder.inArchive || isReference.test(holder)))
                 .toList()));
   }
 
   /**
-   * A file that was read comes before one that was not, and a file before a link, whose target may
-   * go.
+   * A file that was read comes before one that was not, one of the reference set before the others,
+   * and a plain file before a link or an archive's member.
    */
-  private static Comparator<Holder> preferred(DuplicateOptions.Keep rule) {
+  private static Comparator<Holder> preferred(
+      DuplicateOptions.Keep rule, Predicate<Holder> isReference) {
     Comparator<Holder> oldest =
         Comparator.comparingLong(
             holder -> holder.stamp == null ? 0 : holder.stamp.modifiedMillis());
     return Comparator.<Holder, Boolean>comparing(holder -> holder.state != State.PRESENT)
-        .thenComparing(holder -> holder.isLink)
+        .thenComparing(isReference.negate()::test)
+        .thenComparing(holder -> holder.isLink || holder.inArchive)
         .thenComparing(
             switch (rule) {
               case LARGEST -> LARGEST_FIRST;
@@ -95,10 +106,11 @@ final class Group {
               case NEWEST -> oldest.reversed();
             })
         .thenComparing(LARGEST_FIRST)
+        .thenComparing(oldest)
         .thenComparingInt(holder -> holder.key.length());
   }
 
-  private static DuplicateGroup.Member member(Holder holder, Holder firstName) {
+  private static DuplicateGroup.Member member(Holder holder, Holder firstName, boolean stays) {
     Version stamp = holder.stamp;
     return new DuplicateGroup.Member(
         holder.key,
@@ -107,6 +119,7 @@ final class Group {
         stamp == null || stamp.modifiedMillis() == 0 ? null : stamp.modifiedMillis(),
         holder.width,
         holder.height,
-        firstName.equals(holder) ? null : firstName.key);
+        firstName.equals(holder) ? null : firstName.key,
+        stays);
   }
 }

@@ -1,5 +1,7 @@
 package imgest.dataset.duplicates;
 
+import static java.util.Objects.requireNonNull;
+
 import imgest.api.Cursor;
 import imgest.api.ImgestException;
 import imgest.api.RunOptions;
@@ -11,7 +13,9 @@ import imgest.media.Pixels;
 import imgest.media.picture.ImageDecoder;
 import imgest.media.picture.Likeness;
 import imgest.media.picture.Thumbnail;
+import imgest.media.video.Sound;
 import imgest.row.Column;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -38,6 +42,7 @@ final class Original {
   private final Candidate own;
   private final FileChecks files;
   private @Nullable List<Pixels> views;
+  private @Nullable Sound sound;
 
   Original(Candidate own, FileChecks files) {
     this.own = own;
@@ -51,6 +56,9 @@ final class Original {
       byte[] second = other.outline;
       return !one.flat
           && !other.flat
+          && one.traits != null
+          && other.traits != null
+          && one.traits.canStandFor(other.traits)
           && first != null
           && second != null
           && Likeness.mayBeCopies(first, second);
@@ -71,10 +79,18 @@ final class Original {
     }
     try {
       if (!own.isPicture()) {
-        return own.medium.streams() ? hasTheFramesOf(other) : hasThePagesOf(other);
+        return own.medium.streams()
+            ? hasTheFramesOf(other) && hasTheSoundOf(other)
+            : hasThePagesOf(other);
       }
       views = views == null ? views(own) : views;
       List<Pixels> theirs = views(other);
+      // Two masks may differ by one level, which between lossless files of one size is no noise.
+      if (requireNonNull(own.traits).lossless()
+          && requireNonNull(other.traits).lossless()
+          && own.pixels() == other.pixels()) {
+        return Arrays.equals(views.get(0).rgb(), theirs.get(0).rgb());
+      }
       return views.stream()
           .anyMatch(view -> theirs.stream().anyMatch(their -> Likeness.areCopies(view, their)));
     } catch (ImgestException e) {
@@ -114,6 +130,11 @@ final class Original {
                   && theirs.isPresent()
                   && Likeness.areCopies(ours.get(), theirs.get());
             });
+  }
+
+  private boolean hasTheSoundOf(Candidate other) {
+    sound = sound == null ? Sound.of(files.content(own)) : sound;
+    return sound.isLike(Sound.of(files.content(other)));
   }
 
   private boolean hasThePagesOf(Candidate other) {

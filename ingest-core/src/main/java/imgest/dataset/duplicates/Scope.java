@@ -51,7 +51,7 @@ record Scope(Filter condition, Filter folder, Filter others) {
     if (place != null && store.count(keys) == 0) {
       throw ImgestException.invalid(
           "Cannot look for duplicates under %s: it has no rows of its own. Check the path, and"
-              + " ingest it first.",
+              + " ingest it first. Rows that are keyed by ids lie in no folder.",
           place);
     }
   }

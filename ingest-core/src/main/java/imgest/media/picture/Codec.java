@@ -27,6 +27,13 @@ interface Codec {
     return 1;
   }
 
+  /**
+   * Says whether the file holds more than its picture shows: frames, pages, layers or measurements.
+   */
+  default boolean holdsMore() throws IOException {
+    return !laterFrames().isEmpty();
+  }
+
   /** Returns the frames of an animation to try in turn, if its first shows nothing. */
   default List<Codec> laterFrames() throws IOException {
     return List.of();

@@ -20,9 +20,11 @@ final class HeifCodec implements Codec {
   private final HeifImage image;
   private final Rectangle crop;
   private final Header header;
+  private final boolean sequence;
 
   HeifCodec(byte[] file) throws IOException {
     this.items = new HeifItems(file);
+    this.sequence = Box.find(Box.split(ByteBuffer.wrap(file)), "moov").isPresent();
     this.image = HeifImage.of(items, items.primary());
     HeifView view = HeifView.of(image.size(), items.properties(items.primary()));
     this.crop = view.crop();
@@ -139,5 +141,10 @@ final class HeifCodec implements Codec {
       }
     }
     return Exif.NONE;
+  }
+
+  @Override
+  public boolean holdsMore() {
+    return sequence;
   }
 }

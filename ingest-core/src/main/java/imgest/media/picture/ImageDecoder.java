@@ -111,7 +111,7 @@ public final class ImageDecoder {
     }
   }
 
-  private static Codec open(Format format, byte[] file) throws IOException {
+  static Codec open(Format format, byte[] file) throws IOException {
     return switch (format) {
       case JPEG -> new JpegCodec(file);
       case PNG -> new PngCodec(file);

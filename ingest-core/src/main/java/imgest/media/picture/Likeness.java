@@ -2,6 +2,7 @@ package imgest.media.picture;
 
 import imgest.media.Framing;
 import imgest.media.Pixels;
+import java.util.IntSummaryStatistics;
 import java.util.stream.IntStream;
 
 /**
@@ -20,8 +21,17 @@ public final class Likeness {
 
   private static final int MEAN_COLOUR = 5;
 
+  /**
+   * The limits shrink in proportion for a picture whose levels span less than this, such as a night
+   * shot.
+   */
+  private static final int FULL_CONTRAST = 96;
+
   private static final int OUTLINE_SIDE = 12;
   private static final int OUTLINE = 32;
+
+  /** Converting grey between formats parts its channels by up to this much. */
+  private static final int GREY = 3;
 
   private Likeness() {}
 
@@ -55,6 +65,10 @@ public final class Likeness {
     int height = Math.min(one.height(), other.height());
     byte[] first = resized(one, width, height).rgb();
     byte[] second = resized(other, width, height).rgb();
+    if (isGrey(first) != isGrey(second)) {
+      return false;
+    }
+    double contrast = Math.min(1, (double) Math.max(span(first), span(second)) / FULL_CONTRAST);
     float[] brightness = new float[width * height];
     float[] shares = {0.299f, 0.587f, 0.114f};
     double total = 0;
@@ -66,16 +80,27 @@ public final class Likeness {
       }
       for (float mean : blurred(apart, width, 4)) {
         total += Math.abs(mean);
-        if (Math.abs(mean) > COLOUR) {
+        if (Math.abs(mean) > contrast * COLOUR) {
           return false;
         }
       }
     }
     float[] near = blurred(brightness, width, 1);
     float[] around = blurred(brightness, width, 4);
-    return total <= (double) MEAN_COLOUR * first.length
+    return total <= contrast * MEAN_COLOUR * first.length
         && IntStream.range(0, near.length)
-            .allMatch(at -> Math.abs(near[at] - around[at]) <= DETAIL);
+            .allMatch(at -> Math.abs(near[at] - around[at]) <= contrast * DETAIL);
+  }
+
+  private static boolean isGrey(byte[] rgb) {
+    return IntStream.range(0, rgb.length)
+        .allMatch(at -> Math.abs((rgb[at] & 0xff) - (rgb[at - at % 3] & 0xff)) <= GREY);
+  }
+
+  private static int span(byte[] rgb) {
+    IntSummaryStatistics levels =
+        IntStream.range(0, rgb.length).map(at -> rgb[at] & 0xff).summaryStatistics();
+    return levels.getMax() - levels.getMin();
   }
 
   private static Pixels resized(Pixels picture, int width, int height) {

@@ -20,6 +20,7 @@ final class PngCodec implements Codec {
   private final PngChunks chunks;
   private final Header header;
   private final int depth;
+  private final boolean grey;
 
   PngCodec(byte[] file) throws IOException {
     this.chunks = PngChunks.of(file);
@@ -47,6 +48,8 @@ final class PngCodec implements Codec {
                 chunks.text("XML:com.adobe.xmp").or(() -> chunks.rawProfile("xmp")).orElse(null)),
             hdr().isPresent() ? Header.NO_PROFILE : chunks.profile().orElse(Header.NO_PROFILE));
     this.depth = size.get();
+    // The second bit of the colour type means colour.
+    this.grey = (size.get() & 2) == 0;
   }
 
   @Override
@@ -124,5 +127,10 @@ final class PngCodec implements Codec {
             "apng",
             chunks.joined(frames.get(0), 0, 0),
             frames.stream().skip(1).map(frame -> chunks.joined(frame, 0, 0)).toList());
+  }
+
+  @Override
+  public boolean holdsMore() {
+    return chunks.first("acTL").isPresent() || (depth > 8 && grey);
   }
 }

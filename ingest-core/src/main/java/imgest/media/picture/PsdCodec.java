@@ -33,4 +33,9 @@ final class PsdCodec implements Codec {
       return input.read(header, step, backdrop, null, Header.NO_PROFILE);
     }
   }
+
+  @Override
+  public boolean holdsMore() {
+    return true;
+  }
 }

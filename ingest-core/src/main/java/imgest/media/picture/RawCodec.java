@@ -124,4 +124,9 @@ final class RawCodec implements Codec {
       throws IOException {
     return preview.decode(framing, backdrop, memory);
   }
+
+  @Override
+  public boolean holdsMore() {
+    return true;
+  }
 }

@@ -106,4 +106,12 @@ final class TiffCodec implements Codec {
       }
     }
   }
+
+  @Override
+  public boolean holdsMore() {
+    return file.directories.stream().filter(TiffDirectory::isPage).count() > 1
+        || (page.number(TIFF.TAG_BITS_PER_SAMPLE, 1) > 8
+            && page.number(TIFF.TAG_PHOTOMETRIC_INTERPRETATION, 1) < 2)
+        || TiffSamples.isNeededFor(page);
+  }
 }

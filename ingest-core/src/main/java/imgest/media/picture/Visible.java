@@ -4,6 +4,7 @@ import imgest.media.Framing;
 import imgest.media.Pixels;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
@@ -35,6 +36,16 @@ record Visible(Framing framing, MemoryBudget.Share memory) {
       }
     }
     return first;
+  }
+
+  /**
+   * Says whether the backdrop shows anywhere. Many files have an alpha channel that is opaque
+   * throughout.
+   */
+  boolean isSeeThrough(Codec codec) throws IOException {
+    Shown onWhite = on(Backdrop.WHITE, codec);
+    return onWhite.transparent()
+        && !Arrays.equals(onWhite.pixels().rgb(), on(Backdrop.DARK, codec).pixels().rgb());
   }
 
   private Pixels onItsBackdrop(Codec codec) throws IOException {

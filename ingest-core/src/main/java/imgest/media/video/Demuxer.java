@@ -55,12 +55,17 @@ final class Demuxer implements AutoCloseable {
   private boolean closed;
 
   Demuxer(Blob content) {
+    this(content, avutil.AVMEDIA_TYPE_VIDEO);
+  }
+
+  /** Reads the main stream of another type instead. */
+  Demuxer(Blob content, int type) {
     avutil.av_log_set_level(avutil.AV_LOG_QUIET);
     this.io = new BlobIo(content);
     this.container = avformat.avformat_alloc_context().pb(io.context);
     try {
       open(content.size());
-      this.stream = mainStream();
+      this.stream = mainStream(type);
     } catch (RuntimeException | Error e) {
       close();
       throw e;
@@ -90,12 +95,12 @@ final class Demuxer implements AutoCloseable {
    * Takes the video stream with the most frames. A motion photo has a second, with a few large
    * ones.
    */
-  private AVStream mainStream() {
+  private AVStream mainStream(int type) {
     List<AVStream> all =
         IntStream.range(0, container.nb_streams()).mapToObj(container::streams).toList();
     AVStream main =
         all.stream()
-            .filter(each -> each.codecpar().codec_type() == avutil.AVMEDIA_TYPE_VIDEO)
+            .filter(each -> each.codecpar().codec_type() == type)
             .filter(each -> (each.disposition() & avformat.AV_DISPOSITION_ATTACHED_PIC) == 0)
             .max(Comparator.comparingLong(AVStream::nb_frames))
             .orElseThrow(
@@ -106,6 +111,12 @@ final class Demuxer implements AutoCloseable {
         .filter(each -> each.index() != main.index())
         .forEach(each -> each.discard(avcodec.AVDISCARD_ALL));
     return main;
+  }
+
+  boolean hasSound() {
+    return IntStream.range(0, container.nb_streams())
+        .anyMatch(
+            index -> container.streams(index).codecpar().codec_type() == avutil.AVMEDIA_TYPE_AUDIO);
   }
 
   static ImgestException damaged(String reason) {
