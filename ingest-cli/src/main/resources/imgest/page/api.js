@@ -26,18 +26,26 @@ export async function request(route, query = {}, options = {}) {
     throw new Refusal("offline");
   });
   if (!response.ok) {
-    const body = await response.json().catch(() => ({ code: "offline" }));
-    throw new Refusal(body.code, body.reason);
+    const body = await response.json().catch(() => ({}));
+    throw new Refusal(body.code ?? "offline", body.reason);
   }
   return response;
 }
 
+/** A whole number that JavaScript would round, such as a long id, keeps its digits as a text. */
+async function json(response) {
+  const text = await response.text().catch(() => {
+    throw new Refusal("offline");
+  });
+  return JSON.parse(text, (key, value, context) => (Number.isInteger(value) && !Number.isSafeInteger(value) ? (context?.source ?? value) : value));
+}
+
 export async function get(route, query, signal) {
-  return (await request(route, query, { signal })).json();
+  return json(await request(route, query, { signal }));
 }
 
 export async function post(route, query, body, signal) {
-  return (await request(route, query, { method: "POST", body, signal })).json();
+  return json(await request(route, query, { method: "POST", body, signal }));
 }
 
 /** A store that does not exist yet is an empty one, and no error. */

@@ -1,10 +1,10 @@
 /** The ways to start a search: typing, choosing, dropping and pasting. */
 import { current, go } from "./address.js";
-import { failure } from "./dom.js";
+import { announce } from "./dom.js";
 import { filtersOf } from "./filters.js";
 import { keepUpload } from "./uploads.js";
 
-const [words, file, refused] = ["words", "file", "refused"].map((id) => document.getElementById(id));
+const [words, file] = ["words", "file"].map((id) => document.getElementById(id));
 
 function search(query) {
   go({ view: "images", ...filtersOf(current()), ...query });
@@ -14,7 +14,7 @@ async function searchByFile(files) {
   try {
     search({ upload: await keepUpload([...files]) });
   } catch (error) {
-    refused.replaceChildren(failure(error));
+    announce(`error.${error.code}`);
   }
 }
 

@@ -3,7 +3,7 @@ import { amend, closeRow, href } from "./address.js";
 import { get, rows } from "./api.js";
 import { bar, button, element, facts, failure } from "./dom.js";
 import { filtersOf } from "./filters.js";
-import { clock, dateTime, fileName, pixels, shownPath, size, vectorStart } from "./formats.js";
+import { clock, dateTime, nameOfRow, pixels, shownPath, size, vectorStart } from "./formats.js";
 import { t } from "./texts.js";
 import { thumbnail } from "./thumbnails.js";
 import { place } from "./tiles.js";
@@ -25,7 +25,7 @@ export async function drawDetail(state, signal) {
   const known = element("div");
   dialog.replaceChildren(
     bar(
-      element("h2", { id: "detail-name" }, fileName(key.replace(/\/#\w+=[\d.]+$/, ""))),
+      element("h2", { id: "detail-name" }, nameOfRow(key)),
       bar(element("a", { className: "button primary", href: like }, t("moreLikeThis")), button(t("close"), closeRow)),
     ),
     thumbnail(key, 1280),

@@ -32,7 +32,23 @@ export function state(text) {
   return element("div", { className: "state quiet", role: "status" }, text);
 }
 
+let announced = [null];
+
+/** Shows one text above the view, by its key and values, or nothing for null. */
+export function announce(key, ...values) {
+  announced = [key, ...values];
+  const alert = key && element("p", { className: key.startsWith("error.") ? "divider error" : "divider", role: "alert" }, t(key, ...values) ?? t("error.other"));
+  document.getElementById("announcement").replaceChildren(alert ?? "");
+}
+
+/** Shows that text again, as after a change of language. */
+export function repeatAnnouncement() {
+  announce(...announced);
+}
+
 export function failure(error, retry) {
+  // An error without a code is a fault of the page itself.
+  if (error.code === undefined) console.error(error);
   return element(
     "div",
     { className: "state error", role: "alert" },

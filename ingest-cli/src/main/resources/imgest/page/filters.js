@@ -5,6 +5,8 @@ import { button, element, labelled, options } from "./dom.js";
 import { t } from "./texts.js";
 
 const OPERATORS = { "=": "=", "<>": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥" };
+/** Up to this width, the open form would push the results out of sight. */
+const PHONE_WIDTH = 600;
 const INPUTS = { long: "number", int: "number", double: "number", decimal: "number", date: "date", datetime: "datetime-local" };
 
 export function filtersOf(state) {
@@ -17,8 +19,8 @@ function isFiltered(state) {
 
 /** A condition of the address is an operator, a column and a value, parted by line breaks. */
 function parts(condition) {
-  const [operator, column = "", value = ""] = condition.split("\n");
-  return { operator: Object.hasOwn(OPERATORS, operator) ? operator : "=", column, value };
+  const [operator, column = "", ...lines] = condition.split("\n");
+  return { operator: Object.hasOwn(OPERATORS, operator) ? operator : "=", column, value: lines.join("\n") };
 }
 
 function sql(condition, columns) {
@@ -52,11 +54,27 @@ function inWords(condition) {
   return `${column} ${OPERATORS[operator]} ${value}`;
 }
 
+/** Returns each filter of the address in words. */
+function active(state) {
+  return [
+    ...["folder", "since", "until"].map((name) => state[name] && `${t(name)} ${state[name]}`),
+    state.kind && t(`kind.${state.kind}`),
+    ...state.if.map(inWords),
+  ].filter(Boolean);
+}
+
 export function filterForm(state, columns, signal) {
   const has = (wanted) => columns.some(({ name }) => name === wanted);
   const control = (tag, name, properties, ...children) => {
     const made = element(tag, { id: `filter-${name}`, ...properties }, ...children);
-    return labelled(t(name), Object.assign(made, { value: state[name] ?? "", onchange: () => change({ [name]: made.value }) }));
+    // A date field reports a change at each digit, so a typed date counts only once it is left or entered.
+    let typing = false;
+    const commit = () => made.value !== (state[name] ?? "") && made.isConnected && change({ [name]: made.value });
+    made.value = state[name] ?? "";
+    made.onkeydown = ({ key }) => (key === "Enter" ? void commit() : void (typing = tag === "input"));
+    made.onchange = () => void (typing || commit());
+    made.onblur = () => void (typing && setTimeout(commit));
+    return labelled(t(name), made);
   };
   const folder = control("select", "folder", {}, options({ "": t("any"), ...(state.folder && { [state.folder]: state.folder }) }));
   const listFolders = async () => {
@@ -68,8 +86,8 @@ export function filterForm(state, columns, signal) {
   const kinds = { "": t("any"), picture: t("kind.picture"), video: t("kind.video"), document: t("kind.document") };
   return element(
     "details",
-    { id: "filters", open: isFiltered(state), ontoggle: ({ target }) => target.open && listFolders() },
-    element("summary", {}, t("filters")),
+    { id: "filters", className: "lasting", open: isFiltered(state) && innerWidth > PHONE_WIDTH, ontoggle: ({ target }) => target.open && listFolders() },
+    element("summary", {}, [t("filters"), ...active(state)].join(" · ")),
     element(
       "div",
       { className: "controls" },
@@ -77,7 +95,7 @@ export function filterForm(state, columns, signal) {
       has("captured_at") && ["since", "until"].map((name) => control("input", name, { type: "date" })),
       has("image_format") && control("select", "kind", {}, options(kinds)),
     ),
-    conditionForm(state, columns.filter((column) => column.own === false)),
+    conditionForm(state, columns.filter((column) => !column.built_in)),
     element(
       "div",
       { className: "controls" },
@@ -88,9 +106,9 @@ export function filterForm(state, columns, signal) {
 
 function conditionForm(state, columns) {
   if (columns.length === 0) return null;
-  const column = element("select", { id: "if-column" }, columns.map(({ name }) => element("option", { value: name }, name)));
-  const operator = element("select", { id: "if-operator", ariaLabel: t("comparison") }, options(OPERATORS));
-  const value = element("input", { id: "if-value", required: true, step: "any" });
+  const column = element("select", { id: "if-column", className: "lasting" }, columns.map(({ name }) => element("option", { value: name }, name)));
+  const operator = element("select", { id: "if-operator", className: "lasting", ariaLabel: t("comparison") }, options(OPERATORS));
+  const value = element("input", { id: "if-value", className: "lasting", required: true, step: "any" });
   column.onchange = () => {
     const { type } = columns[column.selectedIndex];
     Object.assign(value, { type: INPUTS[type] ?? "text", pattern: type === "boolean" ? "true|false" : ".*", placeholder: type === "boolean" ? "true / false" : "" });
@@ -114,16 +132,11 @@ function conditionForm(state, columns) {
 
 /** Says why there is no row to show: these filters, or else the other reason. */
 export function nothingLeft(state, otherwise) {
-  const active = [
-    ...["folder", "since", "until"].map((name) => state[name] && `${t(name)} ${state[name]}`),
-    state.kind && t(`kind.${state.kind}`),
-    ...state.if.map(inWords),
-  ].filter(Boolean);
   const unfiltered = href({ view: state.view, text: state.text, path: state.path, upload: state.upload });
   return element(
     "div",
     { className: "state quiet", role: "status" },
-    element("p", {}, isFiltered(state) ? t("nothingPasses", active.join(" · ")) : otherwise),
+    element("p", {}, isFiltered(state) ? t("nothingPasses", active(state).join(" · ")) : otherwise),
     isFiltered(state) && element("a", { className: "button", href: unfiltered }, t("clearFilters")),
   );
 }

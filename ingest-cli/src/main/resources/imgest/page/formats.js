@@ -13,6 +13,11 @@ export function fileName(path) {
   return shownPath(path).slice(cut(shownPath(path)) + 1);
 }
 
+/** Returns the name of the file that a row is of, without its frame or page. */
+export function nameOfRow(key) {
+  return fileName(key.replace(/\/#\w+=[\d.]+$/, ""));
+}
+
 export function folderOf(path) {
   return shownPath(path).slice(0, Math.max(0, cut(shownPath(path))));
 }

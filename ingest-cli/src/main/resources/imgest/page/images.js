@@ -3,7 +3,7 @@ import { href } from "./address.js";
 import { columns, get, post, rows } from "./api.js";
 import { bar, element, moreButton, shownCount } from "./dom.js";
 import { filterForm, filtersOf, narrowing, nothingLeft, undatedNote } from "./filters.js";
-import { fileName } from "./formats.js";
+import { nameOfRow } from "./formats.js";
 import { t } from "./texts.js";
 import { image, thumbnail } from "./thumbnails.js";
 import { grid } from "./tiles.js";
@@ -35,13 +35,14 @@ export async function imagesView(state, signal) {
     state.text && schema.has_text ? get("search", { ...narrowed, text: state.text, words: true, k: byWords }, signal) : { hits: [] },
   ]);
   const all = element("a", { className: "button", href: href({ view: "images", ...filtersOf(state) }) }, t("allImages"));
-  const both = worded.hits.length > 0;
+  const [most, some] = [true, false].map((wanted) => worded.hits.filter((hit) => Boolean(hit.most_words) === wanted));
   return [
     bar(element("div", { className: "asked" }, found.picture, element("h1", {}, found.heading)), all),
     form,
     undatedNote(found),
-    both && [element("h2", {}, t("byWords")), grid(worded.hits), found.hits.length > 0 && element("h2", {}, t("byPicture"))],
-    found.hits.length > 0 ? ranked(found.hits) : !both && nothingLeft(state, t("noHits")),
+    most.length > 0 && [element("h2", {}, t("byWords")), grid(most), found.hits.length > 0 && element("h2", {}, t("byPicture"))],
+    found.hits.length > 0 ? ranked(found.hits) : worded.hits.length === 0 && nothingLeft(state, t("noHits")),
+    some.length > 0 && [element("h2", {}, t("bySomeWords")), grid(some)],
     k < MOST_HITS && (found.hits.length === k || worded.hits.length === byWords) && moreButton(count + PAGE),
   ];
 }
@@ -56,7 +57,7 @@ async function byPicture({ text, path, upload: id }, query, hasText, signal) {
     return { ...answer, heading: t("resultsFor", text) };
   }
   if (path) {
-    const heading = t("like", fileName(path.replace(/\/#\w+=[\d.]+$/, "")));
+    const heading = t("like", nameOfRow(path));
     return { ...(await get("search", { ...query, path }, signal)), heading, picture: thumbnail(path, 160) };
   }
   const file = await upload(id);
@@ -69,7 +70,7 @@ async function byPicture({ text, path, upload: id }, query, hasText, signal) {
 /** Puts a divider above the weak hits. A model without a calibration has none. */
 function ranked(hits) {
   const weak = hits.filter((hit) => hit.strong === false);
-  const others = hits.slice(0, hits.length - weak.length);
+  const others = hits.filter((hit) => hit.strong !== false);
   return [
     others.length > 0 && grid(others),
     weak.length > 0 && [element("p", { className: "divider" }, t(others.length > 0 ? "weakHits" : "allWeak")), grid(weak)],

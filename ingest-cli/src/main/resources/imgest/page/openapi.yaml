@@ -155,7 +155,7 @@ paths:
                       properties:
                         name: {type: string}
                         type: {enum: [long, int, double, decimal, boolean, string, date, datetime]}
-                        own: {type: boolean, description: Whether imgest itself fills it.}
+                        built_in: {type: boolean, description: Whether imgest itself fills it.}
         default: {$ref: "#/components/responses/Error"}
   /api/folders:
     get:
@@ -228,6 +228,7 @@ paths:
                 properties:
                   min_score: {type: number}
                   started_at: {type: string, format: date-time}
+                  search: {type: integer, description: Changes with each new search.}
                   stale: {type: boolean, description: Whether the table has changed since.}
                   total: {type: integer}
                   groups:
@@ -256,6 +257,7 @@ paths:
                               image_width: {type: [integer, "null"]}
                               image_height: {type: [integer, "null"]}
                               same_file_as: {type: [string, "null"]}
+                              link: {type: boolean, description: Whether it is a symbolic link.}
                               stays: {type: boolean, description: "Whether it is never to be deleted: an archive's member, or a file under against."}
         "202":
           description: They are being looked for. Ask again, without refresh.
@@ -463,6 +465,7 @@ components:
         match: {enum: [picture, words], description: "What a hit has matched by, in a store that has text."}
         strong: {type: boolean, description: "Whether its score is as high as those of true matches, if the model is calibrated."}
         marks: {type: array, items: {type: array, items: {type: integer}}, description: "Where each of those words starts and ends in the snippet, in UTF-16 units."}
+        most_words: {type: boolean, description: Whether the snippet has over half of the words searched for.}
         item_columns: {type: object, description: "imgest's further columns. A page's text is cut short."}
         snippet: {type: string, description: Some text around the words that have matched.}
         columns: {type: object, description: "Its values in other columns, if it has any."}

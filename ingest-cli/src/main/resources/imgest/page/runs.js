@@ -7,6 +7,9 @@ const PAGE = 30;
 const MOST = 500;
 const COUNTS = ["embedded", "reused", "unchanged", "failed", "known_failed", "missing", "deleted"];
 
+/** Jobs that count no files. */
+const UNCOUNTED = ["sync", "flink"];
+
 export async function runsView(address, signal) {
   const list = element("div");
   const empty = state(t("noRuns"));
@@ -93,7 +96,7 @@ function runRow(id, signal) {
 }
 
 function headline(run) {
-  const counts = COUNTS.filter((name) => name === "embedded" || run[name] > 0).map((name) =>
+  const counts = COUNTS.filter((name) => (name === "embedded" && !UNCOUNTED.includes(run.origin)) || run[name] > 0).map((name) =>
     element("span", { className: name === "failed" ? "failed" : "" }, t(`count.${name}`, run[name].toLocaleString())),
   );
   const parts = [
@@ -103,7 +106,7 @@ function headline(run) {
     ...counts,
     element("span", { className: "quiet" }, t("seconds", run.seconds.toFixed(1))),
   ];
-  if (run.state === "running") {
+  if (run.state === "running" && !UNCOUNTED.includes(run.origin)) {
     const label = t("progress", run.done.toLocaleString(), run.total.toLocaleString());
     const amount = run.total > 0 ? { max: run.total, value: run.done } : {};
     parts.push(element("span", {}, label), element("progress", { ariaLabel: label, ...amount }));

@@ -9,13 +9,14 @@ const PAGE = 50;
 
 export async function tableView(state, signal) {
   // The user's own columns come first.
-  const schema = (await columns(signal)).columns.sort((one, other) => one.own - other.own);
+  const schema = (await columns(signal)).columns.sort((one, other) => one.built_in - other.built_in);
   const count = shownCount(state, PAGE);
   const page = await rows({ ...narrowing(state, schema), values: 4 }, count, signal);
   const line = (row) => {
-    const value = ({ name, own }) => (own ? (row[name] ?? row.item_columns?.[name]) : row.columns?.[name]) ?? "NULL";
-    const cells = [row.key ?? row.path, vectorStart(row.embedding_start), ...schema.map(value)];
-    return element("tr", {}, cells.map((cell) => element("td", {}, element("div", {}, shownPath(String(cell))))));
+    const builtIn = new Map(Object.entries({ ...row, ...row.item_columns, item_path: row.item_columns?.item_path && shownPath(row.item_columns.item_path) }));
+    const users = new Map(Object.entries(row.columns ?? {}));
+    const cells = [shownPath(row.key ?? row.path), vectorStart(row.embedding_start), ...schema.map((column) => (column.built_in ? builtIn : users).get(column.name))];
+    return element("tr", {}, cells.map((cell) => element("td", {}, element("div", { className: cell == null ? "null" : "" }, String(cell ?? "NULL")))));
   };
   const head = ["images", "embedding", ...schema.map(({ name }) => name)].map((name) => element("th", { scope: "col" }, name));
   return [

@@ -12,7 +12,8 @@ const nearby = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
       if (isIntersecting || !target.isConnected) nearby.unobserve(target);
-      if (isIntersecting) waiting.push(target);
+      // What the dialog shows goes before the grid behind it.
+      if (isIntersecting) waiting[target.matches("dialog > *") ? "unshift" : "push"](target);
     }
     loadNext();
   },

@@ -9,7 +9,7 @@ const TAIL = 10;
 const COLUMNS_A_TILE = 3;
 
 /** Makes a name that is shortened in its middle where it does not fit. */
-export function name(text) {
+function name(text) {
   const letters = [...text];
   return element(
     "span",

@@ -37,6 +37,7 @@ class PageDuplicatesTest extends PageTestBase {
           .hasSize(102)
           .contains(images + "/house.png")
           .doesNotContain(twin.toString(), images + "/chessboard.png");
+      awaitText("#announcement", "102");
     }
   }
 
@@ -56,8 +57,32 @@ class PageDuplicatesTest extends PageTestBase {
       screenshot("duplicates");
 
       Files.delete(twin);
-      click(".again:enabled");
-      awaitCount(".copy", 0);
+      browser.navigate().refresh();
+      awaitText(".state", either("No duplicates.", "没有重复图片"));
+    }
+  }
+
+  @Test
+  void aGroupThatHasChangedSinceItsReviewIsNotListed() throws Exception {
+    Path first = Files.copy(images.resolve("house.png"), images.resolve("a.png"));
+    Files.copy(first, images.resolve("b.png"));
+    Files.createSymbolicLink(images.resolve("link.png"), images.resolve("chessboard.png"));
+    ingest().exits(0);
+    try (Served server = new Served(this).ready()) {
+      browser.get(server.url + "#duplicates");
+      awaitText("h2", either("One file under 2 names", "同一个文件的 2 个名称"));
+      awaitText(".copy strong", images + "/chessboard.png");
+      assertThat(texts(".copy .choice")).hasSize(3);
+      click("#keep-0");
+      awaitCount(".kept", 0);
+
+      Files.delete(first);
+      click(".download");
+      awaitText("#announcement", either("nothing was downloaded", "没有下载清单"));
+      awaitCount(".copy", 4);
+      assertThat(texts(".kept")).isEmpty();
+      click(".download:enabled");
+      awaitText("#announcement", either("no file to list", "没有可列入清单的文件"));
     }
   }
 }

@@ -33,7 +33,8 @@ class PageRowsTest extends PageTestBase {
       screenshot("filters");
       click(".state a");
       awaitCount(".tile", EXAMPLES + 1);
-      choose("#filter-since", "2021-01-01");
+      click("#filters summary");
+      find("#filter-since").sendKeys("01012021", Keys.ENTER);
       awaitCount(".tile", 1);
       awaitText("main p", either("no capture time: 12", "因没有拍摄时间而未显示：12"));
     }
@@ -49,7 +50,7 @@ class PageRowsTest extends PageTestBase {
                   row,
                   row == 100 ? "long".repeat(200) : "it's " + row,
                   row,
-                  row == 159 ? "last" : ""));
+                  row == 159 ? "9007199254740993" : ""));
     }
     ingestFrom(
             Files.writeString(home.resolve("shop.csv"), table),
@@ -68,7 +69,7 @@ class PageRowsTest extends PageTestBase {
           .isEqualTo(true);
       screenshot("table");
       click(".more");
-      awaitText("td", "last");
+      awaitText("td", "9007199254740993");
 
       click("nav a");
       awaitText(".caption", "S101");
@@ -101,6 +102,8 @@ class PageRowsTest extends PageTestBase {
       assertThat(texts(".badge").get(0)).isEqualTo(either("Page 1", "第 1 页"));
       awaitCount(".tile img", 3);
       screenshot("media");
+      search("a report about penguins skating");
+      assertThat(texts("h2")).containsExactly(either("With only some of the words", "仅匹配部分文字"));
       choose("#filter-kind", "video");
       awaitCount(".tile", 1);
       assertThat(texts(".badge").get(0)).matches("0:\\d\\d");

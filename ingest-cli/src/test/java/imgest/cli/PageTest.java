@@ -81,10 +81,10 @@ class PageTest extends PageTestBase {
         if (view.equals("runs")) {
           find(".run summary").sendKeys(Keys.ENTER);
         }
-        awaitText(view.equals("runs") ? "li" : "td, .name", MARKUP);
+        awaitText(view.equals("runs") ? "li" : "td, .name, .whole-name", MARKUP);
         assertThat(texts("img[src=x]")).isEmpty();
         if (!view.equals("runs")) {
-          awaitText("td, .name", "a\\u202egnp.jpg");
+          awaitText("td, .name, .whole-name", "a\\u202egnp.jpg");
         }
         assertThat(
                 browser.executeScript("return document.documentElement.scrollWidth <= innerWidth"))

@@ -35,6 +35,7 @@ public record DuplicateGroup(
    * A file of a group. A fact that is not known is null.
    *
    * @param sameFileAs the key of another member that is this very file, by a link or by its path
+   * @param link whether it is a symbolic link
    * @param stays whether it is never to be deleted, being in an archive, or in the set that another
    *     is compared against
    */
@@ -46,6 +47,7 @@ public record DuplicateGroup(
       @Nullable Integer width,
       @Nullable Integer height,
       @Nullable String sameFileAs,
+      boolean link,
       boolean stays) {}
 
   /**

@@ -60,6 +60,17 @@ public final class Snippets {
         .toList();
   }
 
+  /** Says whether a snippet has over half of the query's words. */
+  public boolean hasMostWords(String snippet) {
+    return 2
+            * Words.of(snippet).stream()
+                .map(Words.Word::term)
+                .filter(terms::contains)
+                .distinct()
+                .count()
+        > terms.size();
+  }
+
   /** Each term counts once, and by its length, since short words are the common ones. */
   private static int bestStart(List<Word> matches) {
     int start = 0;

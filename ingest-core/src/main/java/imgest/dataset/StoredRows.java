@@ -164,12 +164,12 @@ public record StoredRows(OpenStore store, PathMap paths, Storage storage) {
                 (first, twin) -> first));
   }
 
-  /** Says whether a picture's file is surely not where its row says. */
-  public boolean isGone(Picture picture) {
+  /** Says whether a file, by its path on this machine, is surely not there. */
+  public boolean isGone(String file) {
     StoredFiles files = new StoredFiles(storage);
-    return files.archiveOf(picture.file()).isEmpty()
+    return files.archiveOf(file).isEmpty()
         && files
-            .place(picture.file())
+            .place(file)
             .filter(
                 place ->
                     place instanceof Location.Local local

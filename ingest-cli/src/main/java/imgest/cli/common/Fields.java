@@ -112,6 +112,8 @@ public final class Fields {
                         file.height(),
                         "same_file_as",
                         file.sameFileAs(),
+                        "link",
+                        file.link(),
                         "stays",
                         file.stays()))
             .toList());

@@ -36,8 +36,10 @@ final class DuplicateRoutes implements AutoCloseable {
   private final Supplier<String> revision;
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private @Nullable Search latest;
+  private long searches;
 
   private record Search(
+      long number,
       DuplicateOptions scope,
       Instant started,
       String revision,
@@ -63,6 +65,7 @@ final class DuplicateRoutes implements AutoCloseable {
             "keep");
     int offset = question.number("offset", 0, 0, Integer.MAX_VALUE);
     int limit = question.number("limit", 20, 1, MAX_GROUPS);
+    Search before = finished();
     Search search =
         search(
             new DuplicateOptions(
@@ -86,11 +89,16 @@ final class DuplicateRoutes implements AutoCloseable {
             search.started().toString());
     try {
       List<DuplicateGroup> groups = search.groups().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      List<DuplicateGroup> page = groups.stream().skip(offset).limit(limit).toList();
+      if (search.equals(before) && hasLostAFile(page)) {
+        forget(search);
+        list(request);
+        return;
+      }
       answer.put("total", groups.size());
+      answer.put("search", search.number());
       answer.put("stale", !search.revision().equals(revision.get()));
-      answer.put(
-          "groups",
-          groups.stream().skip(offset).limit(limit).map(DuplicateRoutes::fields).toList());
+      answer.put("groups", page.stream().map(DuplicateRoutes::fields).toList());
     } catch (TimeoutException e) {
       request.status(202).header("Retry-After", "1");
     } catch (ExecutionException e) {
@@ -115,6 +123,7 @@ final class DuplicateRoutes implements AutoCloseable {
     } else if (latest == null || refresh || !latest.scope().equals(scope)) {
       latest =
           new Search(
+              ++searches,
               scope,
               Instant.now().truncatedTo(ChronoUnit.SECONDS),
               revision.get(),
@@ -123,8 +132,20 @@ final class DuplicateRoutes implements AutoCloseable {
     return latest;
   }
 
-  private synchronized void forget(Search failed) {
-    if (failed.equals(latest)) {
+  private synchronized @Nullable Search finished() {
+    return latest != null && latest.groups().isDone() ? latest : null;
+  }
+
+  /** A kept result must not offer a file that has been deleted since. */
+  private boolean hasLostAFile(List<DuplicateGroup> groups) {
+    return groups.stream()
+        .filter(DuplicateGroup::confirmed)
+        .flatMap(group -> group.members().stream())
+        .anyMatch(file -> imgest.storedRows().isGone(file.path()));
+  }
+
+  private synchronized void forget(Search outdated) {
+    if (outdated.equals(latest)) {
       latest = null;
     }
   }

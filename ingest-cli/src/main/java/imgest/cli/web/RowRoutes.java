@@ -112,7 +112,7 @@ final class RowRoutes {
                             column.name(),
                             "type",
                             column.type().name().toLowerCase(Locale.ROOT),
-                            "own",
+                            "built_in",
                             Schema.OWN.columns().contains(column)))
                 .toList()));
   }
@@ -144,7 +144,7 @@ final class RowRoutes {
     int side = question.number("size", 320, 16, MAX_SIDE);
     Size size = new Size(rows.picture(question.required("path")).orElseThrow(Refusal::noRow), side);
     // A picture from the cache must not pass for a file that is still there.
-    boolean gone = rows.isGone(size.picture());
+    boolean gone = rows.isGone(size.picture().file());
     byte[] jpeg = gone ? null : thumbnails.getIfPresent(size);
     if (jpeg == null) {
       try {

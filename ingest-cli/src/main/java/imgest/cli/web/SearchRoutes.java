@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -127,8 +126,12 @@ final class SearchRoutes {
     List<Map<String, @Nullable Object>> all = new ArrayList<>();
     for (Hit hit : hits) {
       Map<String, @Nullable Object> fields = Fields.ofHit(hit, hasText);
-      Optional.ofNullable(hit.snippet())
-          .ifPresent(snippet -> fields.put("marks", new Snippets(query).marks(snippet)));
+      String snippet = hit.snippet();
+      if (snippet != null) {
+        Snippets words = new Snippets(query);
+        fields.put("marks", words.marks(snippet));
+        fields.put("most_words", words.hasMostWords(snippet));
+      }
       all.add(fields);
     }
     return all;

@@ -120,6 +120,7 @@ final class Group {
         holder.width,
         holder.height,
         firstName.equals(holder) ? null : firstName.key,
+        holder.isLink,
         stays);
   }
 }
