@@ -1,4 +1,5 @@
 # docker build -t imgest:cpu .
+# checkout: the zip's Dockerfile leaves out the marked stages, and copies the unpacked zip.
 # docker build -t imgest:cuda --target cuda .
 
 FROM maven:3.9-eclipse-temurin-17 AS source
@@ -10,6 +11,7 @@ RUN --mount=type=cache,target=/root/.m2,sharing=locked ./imgest --version
 
 FROM source AS build-cuda
 RUN --mount=type=cache,target=/root/.m2,sharing=locked IMGEST_CUDA=1 ./imgest --version
+# /checkout
 
 FROM eclipse-temurin:17-jre-noble AS runtime
 # Nothing is written outside the volumes and /tmp, so the root file system may be read-only.
@@ -37,6 +39,7 @@ HEALTHCHECK --interval=30s --timeout=5s --start-period=1m CMD ["/opt/imgest/bin/
 ENTRYPOINT ["/opt/imgest/bin/imgest"]
 CMD ["serve", "--watch", "/image_data"]
 
+# checkout
 FROM nvidia/cuda:12.8.1-base-ubuntu24.04 AS cuda-runtime
 
 FROM runtime AS cuda
@@ -49,6 +52,7 @@ COPY --from=build-cuda /source/ingest-cli/target/dist/imgest /opt/imgest
 # The first start archives the classes, for this JDK and this place.
 RUN rm -f /opt/imgest/lib/*.jsa && XDG_CACHE_HOME=/tmp/cache DJL_CACHE_DIR=/tmp/cache imgest --version && rm -rf /tmp/cache
 USER 10001:10001
+# /checkout
 
 FROM runtime AS cpu
 COPY --from=build-cpu /source/ingest-cli/target/dist/imgest /opt/imgest

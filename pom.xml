@@ -9,7 +9,7 @@
   <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>imgest</name>
-  <description>Turns a folder of images into a searchable vector table.</description>
+  <description>Turns pictures, videos and documents into a searchable vector table.</description>
 
   <licenses>
     <license>
@@ -19,7 +19,12 @@
 
   <modules>
     <module>ingest-bridge</module>
+    <module>ingest-add-ons/pytorch</module>
+    <module>ingest-add-ons/s3</module>
+    <module>ingest-add-ons/tables</module>
+    <module>ingest-add-ons/documents</module>
     <module>ingest-core</module>
+    <module>ingest-slim</module>
     <module>ingest-cli</module>
   </modules>
 
@@ -27,6 +32,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.root>${maven.multiModuleProjectDirectory}</project.root>
+    <dist.mark>built</dist.mark>
     <djl.version>0.36.0</djl.version>
     <pytorch.version>2.7.1</pytorch.version>
     <duckdb.version>1.5.6.0</duckdb.version>
@@ -112,6 +118,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.root}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -139,6 +157,37 @@
               </manifest>
             </archive>
           </configuration>
+        </plugin>
+        <!-- Empties target/dist before it is filled, and then marks it for the launcher as built. -->
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.2.0</version>
+          <executions>
+            <execution>
+              <id>empty-dist</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>run</goal>
+              </goals>
+              <configuration>
+                <target>
+                  <delete dir="${project.build.directory}/dist"/>
+                </target>
+              </configuration>
+            </execution>
+            <execution>
+              <id>mark-dist</id>
+              <phase>package</phase>
+              <goals>
+                <goal>run</goal>
+              </goals>
+              <configuration>
+                <target>
+                  <touch file="${project.build.directory}/dist/${dist.mark}"/>
+                </target>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>

@@ -15,6 +15,7 @@
 
   <properties>
     <dist.leftOut>none</dist.leftOut>
+    <dist.mark>built-0</dist.mark>
   </properties>
 
   <dependencies>
@@ -98,6 +99,44 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>manual</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <ant antfile="src/assembly/manual.xml"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <excludedScopes>test,provided</excludedScopes>
+              <excludedGroups>dev\.imgest</excludedGroups>
+              <fileTemplate>${project.basedir}/src/assembly/third-party.ftl</fileTemplate>
+              <outputDirectory>${project.build.directory}/licences</outputDirectory>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -113,6 +152,7 @@
       </activation>
       <properties>
         <dist.leftOut>pytorch-native-cpu</dist.leftOut>
+        <dist.mark>built-1</dist.mark>
       </properties>
     </profile>
     <profile>

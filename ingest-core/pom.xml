@@ -14,28 +14,31 @@
   <description>The library: scan, decode, embed, store, search and export.</description>
 
   <dependencies>
+    <!-- ingest-slim leaves these four out. AddOn names the one that a program lacks. -->
+    <dependency>
+      <groupId>dev.imgest</groupId>
+      <artifactId>ingest-pytorch</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.imgest</groupId>
+      <artifactId>ingest-s3</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.imgest</groupId>
+      <artifactId>ingest-tables</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.imgest</groupId>
+      <artifactId>ingest-documents</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>ai.djl</groupId>
       <artifactId>api</artifactId>
       <version>${djl.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>ai.djl.pytorch</groupId>
-      <artifactId>pytorch-engine</artifactId>
-      <version>${djl.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>ai.djl.pytorch</groupId>
-      <artifactId>pytorch-jni</artifactId>
-      <version>${pytorch.version}-${djl.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>ai.djl.pytorch</groupId>
-      <artifactId>pytorch-native-cpu</artifactId>
-      <version>${pytorch.version}</version>
-      <classifier>${pytorch.platform}</classifier>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>ai.djl.onnxruntime</groupId>
@@ -76,16 +79,6 @@
       <version>3.13.1</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.pdfbox</groupId>
-      <artifactId>pdfbox</artifactId>
-      <version>3.0.8</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.pdfbox</groupId>
-      <artifactId>jbig2-imageio</artifactId>
-      <version>3.0.5</version>
-    </dependency>
-    <dependency>
       <groupId>com.drewnoakes</groupId>
       <artifactId>metadata-extractor</artifactId>
       <version>2.22.0</version>
@@ -120,14 +113,6 @@
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
       <version>5.17.0</version>
-    </dependency>
-    <!-- Reads Parquet and CSV for `import`. Its native library loads only then. -->
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <version>${duckdb.version}</version>
-      <classifier>${duckdb.platform}</classifier>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.lucene</groupId>
@@ -171,22 +156,6 @@
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-format</artifactId>
       <version>19.0.0</version>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3</artifactId>
-      <version>2.59.7</version>
-      <exclusions>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>netty-nio-client</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>apache5-client</artifactId>
-      <version>2.59.7</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -12,15 +12,25 @@
       <directory>${project.root}</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>README.md</include>
         <include>LICENSE</include>
-        <include>docs/**</include>
-        <include>sql/**</include>
+        <include>docs/*.png</include>
+        <include>sql/**/*.sql</include>
         <include>workflows/**</include>
-        <include>models/README.md</include>
-        <include>docker-compose.yml</include>
-        <include>examples/images/**</include>
+        <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>examples/*.py</exclude>
+        <exclude>examples/**/target/**</exclude>
+        <exclude>examples/__pycache__/**</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/manual</directory>
+      <outputDirectory>.</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/licences</directory>
+      <outputDirectory>.</outputDirectory>
     </fileSet>
     <fileSet>
       <directory>${project.root}/fixtures/checkpoints/siglip</directory>

@@ -27,12 +27,15 @@ public interface FlinkEngine {
   void embedNext(Map<String, String> parameters, List<String> jars, int parallelism);
 
   /**
-   * Runs a statement, and waits for its job, which it cancels once stopped.
+   * Runs a statement, and waits for its job, which it ends once stopped: at a savepoint if it can,
+   * and else by cancelling it.
    *
    * @param rows hears each row of a result, after its kind of change: +I, -U, +U or -D
    * @param printed hears the lines of a print sink, or is null to leave them to Flink
+   * @return null unless the job was stopped at a savepoint; then its path, or empty if it was not
+   *     kept
    */
-  void execute(
+  @Nullable String execute(
       String statement,
       BiConsumer<String, Map<String, @Nullable Object>> rows,
       @Nullable Consumer<String> printed,

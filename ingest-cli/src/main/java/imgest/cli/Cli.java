@@ -5,40 +5,23 @@ import static java.util.Objects.requireNonNullElse;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.settings.Wording;
-import imgest.cli.catalog.CatalogCommand;
 import imgest.cli.command.BaseCommand;
 import imgest.cli.command.ExitCodes;
 import imgest.cli.command.Invocation;
 import imgest.cli.command.Parsing;
 import imgest.cli.console.Console;
 import imgest.cli.console.StopSignal;
-import imgest.cli.dataset.ClassifyCommand;
-import imgest.cli.dataset.CopyCommand;
-import imgest.cli.dataset.DuplicatesCommand;
-import imgest.cli.dataset.EmbedCommand;
-import imgest.cli.dataset.ExportCommand;
-import imgest.cli.dataset.ImportCommand;
-import imgest.cli.dataset.ListCommand;
-import imgest.cli.dataset.MoveCommand;
-import imgest.cli.dataset.RemoveCommand;
-import imgest.cli.dataset.SearchCommand;
-import imgest.cli.ingest.RunCommand;
-import imgest.cli.ingest.StatusCommand;
-import imgest.cli.platform.FlinkCommand;
-import imgest.cli.platform.SparkCommand;
-import imgest.cli.setup.CompareCommand;
-import imgest.cli.setup.DdlCommand;
-import imgest.cli.setup.DoctorCommand;
-import imgest.cli.setup.ModelsCommand;
-import imgest.cli.web.ServeCommand;
-import imgest.cli.workflow.WorkflowCommand;
+import imgest.io.NearestName;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -53,7 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
     footerHeading = "%nExamples:%n",
-    description = "Turns a folder of images into a searchable vector table.",
+    description = "Turns pictures, videos and documents into a searchable vector table.",
     footer = {
       "  imgest run photos --store index",
       "  imgest search \"a red circle\" --store index",
@@ -62,30 +45,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "A variable such as IMGEST_STORE or IMGEST_BATCH_SIZE stands in for the option of its name."
     })
 final class Cli implements Supplier<Invocation> {
-  private static final List<Class<?>> COMMANDS =
-      List.of(
-          RunCommand.class,
-          SearchCommand.class,
-          ExportCommand.class,
-          CopyCommand.class,
-          ImportCommand.class,
-          EmbedCommand.class,
-          ListCommand.class,
-          StatusCommand.class,
-          DuplicatesCommand.class,
-          ClassifyCommand.class,
-          MoveCommand.class,
-          RemoveCommand.class,
-          ServeCommand.class,
-          WorkflowCommand.class,
-          SparkCommand.class,
-          FlinkCommand.class,
-          ModelsCommand.class,
-          CompareCommand.class,
-          DoctorCommand.class,
-          CatalogCommand.class,
-          DdlCommand.class,
-          CommandLine.HelpCommand.class);
 
   private final Invocation invocation;
 
@@ -129,14 +88,16 @@ final class Cli implements Supplier<Invocation> {
   private static CommandLine commandLine(Cli cli, List<String> arguments) {
     String first = arguments.isEmpty() ? "" : arguments.get(0);
     List<Class<?>> named =
-        COMMANDS.stream()
+        CommandGroups.ALL.stream()
             .filter(
                 type ->
                     BaseCommand.class.isAssignableFrom(type)
-                        && type.getAnnotation(Command.class).name().equals(first))
+                        && CommandGroups.nameOf(type).equals(first))
             .toList();
     CommandLine line = new CommandLine(cli);
-    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    (named.isEmpty() ? CommandGroups.ALL : named).forEach(line::addSubcommand);
+    line.getHelpSectionMap()
+        .put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST, CommandGroups::render);
     return Parsing.configure(line, cli.invocation.environment(), arguments);
   }
 
@@ -155,15 +116,25 @@ final class Cli implements Supplier<Invocation> {
       }
     }
     console.note(message.replaceAll("://\\S*@", "://***@"));
-    if (error instanceof UnmatchedArgumentException
-        || error.getValue() == null
-        || error.getArgSpec() == null) {
-      UnmatchedArgumentException.printSuggestions(error, console.errorWriter());
-    } else if (invocation.environment().containsValue(error.getValue())) {
+    if (error instanceof UnmatchedArgumentException unmatched) {
+      suggestion(unmatched).ifPresent(nearest -> console.note("Did you mean " + nearest + "?"));
+    } else if (error.getValue() != null
+        && error.getArgSpec() != null
+        && invocation.environment().containsValue(error.getValue())) {
       console.note("That value may come from an IMGEST_ variable.");
     }
     console.note("See `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
     return ExitCodes.WRONG_USAGE;
+  }
+
+  /** Returns the option or the command that was probably meant. */
+  private static Optional<String> suggestion(UnmatchedArgumentException error) {
+    CommandSpec command = error.getCommandLine().getCommandSpec();
+    Set<String> names =
+        error.isUnknownOption() ? command.optionsMap().keySet() : command.subcommands().keySet();
+    return error.getUnmatched().stream()
+        .findFirst()
+        .flatMap(word -> NearestName.ifClose(word.replaceFirst("(?s)=.*", ""), names));
   }
 
   private int failed(Throwable error) {

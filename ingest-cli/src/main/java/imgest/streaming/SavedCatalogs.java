@@ -121,6 +121,11 @@ final class SavedCatalogs implements DorisCatalogs, AutoCloseable {
     }
   }
 
+  /** Returns the name under which a table's runs are recorded. */
+  String storeName(List<String> table) {
+    return saved.get(table.get(0)).table(table.get(1), table.get(2)).name();
+  }
+
   TableDescription description(List<String> table) {
     return client(table.get(0))
         .describe(table.get(1), table.get(2))

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import imgest.ImgestBuilder;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.api.RunOrigin;
 import imgest.api.settings.Setting;
 import imgest.api.settings.Wording;
 import imgest.bridge.FlinkEngine;
 import imgest.settings.Configuration;
+import imgest.state.RunLog;
+import imgest.state.RunRecorder;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +19,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -64,15 +69,65 @@ public final class SqlRunner {
     try (SavedCatalogs catalogs = new SavedCatalogs(chosen)) {
       explained("Starting Flink", catalogs, () -> engine.start(settings(), catalogs));
       for (Statement statement : statements) {
-        explained(statement.place(), catalogs, () -> run(statement, catalogs, chosen));
-        if (setup.stopped().getAsBoolean()) {
-          throw new ImgestException(
-              ErrorCode.INTERRUPTED,
-              statement.place()
-                  + ": The job was cancelled. A sink keeps what came before its last checkpoint.");
-        }
+        List<String> stores = new ArrayList<>();
+        explained(
+            statement.place(), catalogs, () -> stores.addAll(prepare(statement, catalogs, chosen)));
+        runRecorded(statement, stores, catalogs, chosen)
+            .ifPresent(
+                consequence -> {
+                  throw new ImgestException(
+                      ErrorCode.INTERRUPTED, statement.place() + ": " + consequence);
+                });
       }
     }
+  }
+
+  /**
+   * Leaves a record for each store that it writes to. If it was stopped, returns what that means.
+   */
+  private Optional<String> runRecorded(
+      Statement statement, List<String> stores, SavedCatalogs catalogs, Configuration chosen) {
+    if (stores.isEmpty()) {
+      AtomicReference<@Nullable String> savepoint = new AtomicReference<>();
+      explained(
+          statement.place(),
+          catalogs,
+          () ->
+              savepoint.set(
+                  engine.execute(
+                      statement.text(), setup.results().get(), setup.printed(), setup.stopped())));
+      return setup.stopped().getAsBoolean()
+          ? Optional.of(consequence(savepoint.get()))
+          : Optional.empty();
+    }
+    // The statement's text may hold a password.
+    RunOrigin origin =
+        new RunOrigin(
+            "flink",
+            Map.of(
+                "statement",
+                statement.place(),
+                "cluster",
+                setup.cluster().isEmpty() ? "in process" : setup.cluster()));
+    RunRecorder recorder =
+        RunRecorder.queued(new RunLog(chosen.stateOf(stores.get(0))), origin, chosen.listener());
+    return recorder.during(
+        () -> {
+          Optional<String> stop =
+              runRecorded(statement, stores.subList(1, stores.size()), catalogs, chosen);
+          stop.ifPresent(recorder.tally::stopped);
+          return stop;
+        });
+  }
+
+  private static String consequence(@Nullable String savepoint) {
+    if (savepoint == null) {
+      return "The job was cancelled. A sink keeps what came before its last checkpoint.";
+    }
+    return "The job was stopped, and has committed its rows."
+        + (savepoint.isEmpty()
+            ? ""
+            : " To go on from there, set execution.state-recovery.path to " + savepoint);
   }
 
   private Map<String, String> settings() {
@@ -114,13 +169,16 @@ public final class SqlRunner {
     return settings;
   }
 
-  private void run(Statement statement, SavedCatalogs catalogs, Configuration settings) {
+  /** Checks a statement, and returns the names of the catalogs' tables that it writes to. */
+  private Set<String> prepare(Statement statement, SavedCatalogs catalogs, Configuration settings) {
+    Set<String> stores = new LinkedHashSet<>();
     fromFlags = false;
     List<String> imageTables = new ArrayList<>();
     for (Map<String, List<String>> insert : engine.inserts(statement.text())) {
       List<String> table = requireNonNull(insert.get("table"));
       if (catalogs.has(table.get(0))) {
         String name = String.join(".", table);
+        stores.add(catalogs.storeName(table));
         FlinkErrors.requireSameColumns(
             name,
             insert.getOrDefault("columns", List.of()),
@@ -140,7 +198,7 @@ public final class SqlRunner {
       fromFlags = true;
       prepareFunctions(imageTables, settings);
     }
-    engine.execute(statement.text(), setup.results().get(), setup.printed(), setup.stopped());
+    return stores;
   }
 
   /** The vectors are made to fit the table that they go into, else that of --store. */

@@ -207,4 +207,15 @@ abstract class CliTestBase {
     }
     return rows;
   }
+
+  /** Puts the tiny model into the hub's cache, and returns its id there. */
+  String cacheTheTinyModel() throws IOException {
+    Path repository = home.resolve("hub/hub/models--example--tiny");
+    String commit = "1".repeat(40);
+    Files.writeString(Files.createDirectories(repository.resolve("refs")).resolve("main"), commit);
+    copy(
+        Path.of(TEXT_MODEL),
+        Files.createDirectories(repository.resolve("snapshots")).resolve(commit));
+    return "example/tiny";
+  }
 }

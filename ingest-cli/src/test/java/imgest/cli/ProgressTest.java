@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.time.OffsetDateTime;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -20,13 +21,18 @@ class ProgressTest {
   @Test
   void aLogGetsAPlainLineNowAndThen() {
     AtomicLong clock = new AtomicLong();
-    LineDisplay display = new LineDisplay(new PrintStream(err, true, UTF_8), clock::get);
+    LineDisplay display =
+        new LineDisplay(
+            new PrintStream(err, true, UTF_8),
+            clock::get,
+            () -> OffsetDateTime.parse("2024-05-17T09:30:00.5+08:00"));
     for (int second = 0; second <= 15; second++) {
       clock.set(TimeUnit.SECONDS.toNanos(second));
       display.show(Task.EMBEDDING, 5L * second, 500);
     }
     assertThat(err.toString(UTF_8).lines())
-        .containsExactly("Embedding: 50 of 500 images, 5.0 images/s, 0:01:30 left");
+        .containsExactly(
+            "2024-05-17T09:30:00+08:00 Embedding: 50 of 500 images, 5.0 images/s, 0:01:30 left");
   }
 
   @Test

@@ -4,6 +4,8 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
@@ -24,5 +26,22 @@ public final class NearestName {
             Comparator.comparing(
                     (String other) -> !other.startsWith(name) && !name.startsWith(other))
                 .thenComparing(other -> distance.apply(name, other))));
+  }
+
+  /** Returns the nearest name if a typing error, or a word too few, can explain the difference. */
+  public static Optional<String> ifClose(String typed, Collection<String> valid) {
+    String word =
+        StringUtils.left(StringUtils.stripStart(typed, "-"), LONGEST_COMPARED)
+            .toLowerCase(Locale.ROOT);
+    ToIntFunction<String> distance =
+        name ->
+            LevenshteinDistance.getDefaultInstance().apply(word, StringUtils.stripStart(name, "-"));
+    return valid.stream()
+        .filter(
+            name ->
+                word.length() > 1
+                    && (distance.applyAsInt(name) <= (word.length() + 2) / 3
+                        || (word.length() > 2 && name.contains(word))))
+        .min(Comparator.comparingInt(distance));
   }
 }

@@ -16,10 +16,13 @@ import imgest.model.engine.CompiledCache;
 import imgest.model.engine.Gpus;
 import imgest.model.engine.Processor;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A model whose files are in a folder or on the hub, and which runs in this process. */
@@ -88,6 +91,29 @@ final class Checkpoint implements Model {
               dimension);
     }
     return space;
+  }
+
+  @Override
+  public Map<String, Path> fetchFiles() {
+    if (files instanceof ModelFiles.Folder) {
+      throw ImgestException.invalid(
+          "Cannot pull %s: it is a folder already. Copy it as it is.", name);
+    }
+    // A model that imgest cannot run is refused before its weights are fetched.
+    space();
+    return explained(
+        () -> {
+          Map<String, Path> all = new LinkedHashMap<>();
+          if (files.json(CONFIG).has("text_config")) {
+            Tokenizer.FILES.forEach(
+                file -> files.find(file).ifPresent(path -> all.put(file, path)));
+          }
+          Stream.concat(
+                  new Safetensors(files).fileNames().stream(),
+                  Stream.of("preprocessor_config.json", CONFIG))
+              .forEach(file -> all.put(file, files.get(file)));
+          return all;
+        });
   }
 
   @Override

@@ -1,8 +1,11 @@
 package imgest.model;
 
 import imgest.api.Engine;
+import imgest.api.ImgestException;
 import imgest.api.Precision;
 import imgest.api.VectorSpace;
+import java.nio.file.Path;
+import java.util.Map;
 
 /** What {@code --model} names. Each method reads, downloads or asks no more than it needs. */
 public interface Model {
@@ -27,6 +30,13 @@ public interface Model {
   /** Returns the settings that every other way of running it is held to. */
   default EncoderSettings reference(int threads) {
     return new EncoderSettings(threads, 0, Engine.PYTORCH, Precision.FP32);
+  }
+
+  /** Fetches every file that it needs, and returns them by name, with the configuration last. */
+  default Map<String, Path> fetchFiles() {
+    throw ImgestException.invalid(
+        "Cannot pull a model that runs on a server. Give a name from `imgest models`, or a"
+            + " huggingface.co id.");
   }
 
   VectorSpace space();

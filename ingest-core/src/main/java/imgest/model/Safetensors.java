@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A checkpoint's weights: one safetensors file, or the shards that an index names. */
 final class Safetensors {
@@ -32,10 +33,10 @@ final class Safetensors {
 
   Safetensors(ModelFiles files) {
     this.files = files;
-    this.names = fileNames(files);
+    this.names = weightFiles(files);
   }
 
-  private static List<String> fileNames(ModelFiles files) {
+  private static List<String> weightFiles(ModelFiles files) {
     if (files.knownSha256(SINGLE_FILE).isPresent()) {
       return List.of(SINGLE_FILE);
     }
@@ -62,6 +63,13 @@ final class Safetensors {
         .distinct()
         .sorted()
         .toList();
+  }
+
+  /** Returns the names of its files, with the index if it has one. */
+  List<String> fileNames() {
+    return names.equals(List.of(SINGLE_FILE))
+        ? names
+        : Stream.concat(names.stream(), Stream.of(INDEX)).toList();
   }
 
   /**

@@ -4,6 +4,7 @@ import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Location;
 import imgest.api.S3Options;
+import imgest.io.AddOn;
 import imgest.media.Blob;
 import imgest.media.BlobStream;
 import imgest.row.Version;
@@ -41,6 +42,7 @@ public final class Storage implements AutoCloseable {
 
   public synchronized Buckets buckets() {
     if (buckets == null) {
+      AddOn.S3.require();
       buckets = new Buckets(options, environment);
     }
     return buckets;

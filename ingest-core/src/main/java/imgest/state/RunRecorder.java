@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
@@ -103,6 +105,17 @@ public final class RunRecorder {
     end(tally.wasStopped() ? State.STOPPED : outcome, report)
         .ifPresent(reason -> listener.warning("Cannot keep this run's record: " + reason));
     return report;
+  }
+
+  /** Does a job that has no report of its own, and records its tally and how it ended. */
+  public <T> T during(Supplier<T> job) {
+    List<T> result = new ArrayList<>();
+    record(
+        () -> {
+          result.add(job.get());
+          return report();
+        });
+    return result.get(0);
   }
 
   /** Ends the record. Only imgest's own messages are known to hold no secret. */

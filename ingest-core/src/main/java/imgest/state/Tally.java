@@ -51,8 +51,12 @@ public final class Tally {
   }
 
   public synchronized void stopped() {
+    stopped("The run was stopped. What it had embedded is stored: run again to do the rest.");
+  }
+
+  public synchronized void stopped(String consequence) {
     stopped = true;
-    problem("The run was stopped. What it had embedded is stored: run again to do the rest.");
+    problem(consequence);
   }
 
   public synchronized boolean wasStopped() {

@@ -8,23 +8,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.GlobalConfiguration;
-import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.ResultKind;
 import org.apache.flink.table.api.TableResult;
 import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for a statement's job, and hands on its rows in the JDK's types. */
-record Results(BooleanSupplier stopped) {
+record Results(BooleanSupplier stopped, JobStop stop) {
   private static final long ROUND_MS = 100;
-  private static final long CANCEL_SECONDS = 10;
 
   void show(
       TableResult result, boolean isQuery, BiConsumer<String, Map<String, @Nullable Object>> rows) {
@@ -54,11 +50,7 @@ record Results(BooleanSupplier stopped) {
         thread.join(ROUND_MS);
       }
       if (thread.isAlive()) {
-        if (!result.getJobClient().map(Results::cancel).orElse(true)) {
-          throw new IllegalStateException(
-              "it was not confirmed cancelled, and may still run as "
-                  + result.getJobClient().orElseThrow().getJobID());
-        }
+        result.getJobClient().ifPresent(stop::end);
       } else {
         reading.get();
       }
@@ -66,21 +58,8 @@ record Results(BooleanSupplier stopped) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException e) {
       // As when the output's reader has gone: a cluster would run the job for ever.
-      result.getJobClient().ifPresent(Results::cancel);
+      result.getJobClient().ifPresent(JobStop::cancel);
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-    }
-  }
-
-  /** Returns whether Flink confirmed it. */
-  private static boolean cancel(JobClient job) {
-    try {
-      job.cancel().get(CANCEL_SECONDS, TimeUnit.SECONDS);
-      return true;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    } catch (ExecutionException | TimeoutException | IllegalStateException e) {
-      return false;
     }
   }
 

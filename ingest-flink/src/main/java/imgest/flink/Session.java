@@ -132,7 +132,7 @@ final class Session implements FlinkEngine {
   }
 
   @Override
-  public void execute(
+  public @Nullable String execute(
       String statement,
       BiConsumer<String, Map<String, @Nullable Object>> rows,
       @Nullable Consumer<String> printed,
@@ -153,7 +153,9 @@ final class Session implements FlinkEngine {
       Map<String, String> before = settings().toMap();
       settings().addAll(nextStatement);
       try {
-        run(statement, operation, new Results(stopped), rows, printed);
+        JobStop stop = new JobStop(operation instanceof QueryOperation, settings());
+        run(statement, operation, new Results(stopped, stop), rows, printed);
+        return stop.savepoint();
       } finally {
         for (String key : nextStatement.keySet()) {
           restore(key, before);
@@ -161,6 +163,7 @@ final class Session implements FlinkEngine {
         }
       }
     }
+    return null;
   }
 
   private void restore(String key, Map<String, String> values) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import imgest.testkit.doris.Privilege;
+import imgest.testkit.doris.sql.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,7 +121,7 @@ class FlinkSqlIT extends FlinkTestBase {
     streamEverything(job);
     job.process().destroy();
 
-    assertThat(job.result().exits(143).says("The job was cancelled").err())
+    assertThat(job.result().exits(143).says("has committed its rows").err())
         .containsOnlyOnce("bad.png: its content")
         .containsOnlyOnce("absent.png");
     run().exits(0).counts("scanned=12 unchanged=12");
@@ -165,6 +166,35 @@ class FlinkSqlIT extends FlinkTestBase {
   }
 
   @Test
+  void aSignalCommitsWhatNoCheckpointHasAndLeavesARecord() throws Exception {
+    Child job =
+        flink(
+            "-f",
+            streamingSql(),
+            "--threads",
+            1,
+            "--conf=execution.checkpointing.interval=1000h",
+            "--conf=execution.checkpointing.min-pause=1000h",
+            "--conf=execution.checkpointing.savepoint-dir=" + home.resolve("kept").toUri());
+    announce(
+        Stream.of(
+            images.resolve("red-circle.png"),
+            images.resolve("chessboard.png"),
+            home.resolve("absent.png")));
+    job.await("absent.png");
+    assertThat(doris.rows("demo", "images")).hasSize(1);
+    job.process().destroy();
+
+    job.result()
+        .exits(143)
+        .says("has committed its rows", home.resolve("kept/savepoint-").toString());
+    assertThat(doris.rows("demo", "images")).hasSize(3);
+    assertThat(imgest("status", "--run", "last").exits(0).out())
+        .containsPattern("flink +stopped")
+        .contains("stream.sql, line 11");
+  }
+
+  @Test
   void aSessionClusterRunsThemAllAndCountsEachFileOnce() throws Exception {
     Path stream = streamingSql();
     try (SessionCluster cluster = new SessionCluster(this)) {
@@ -185,9 +215,12 @@ class FlinkSqlIT extends FlinkTestBase {
       assertThat(List.of(cluster.metric("imgest.embedded"), cluster.metric("imgest.failed")))
           .containsExactly(EXAMPLES + 1L, 2L);
       job.process().destroy();
-      Result result = job.result().exits(143);
+      Result result = job.result().exits(143).says("has committed its rows");
       assertTheExamplesPrinted(new Result(0, result.out(), result.err()));
-      eventually(() -> cluster.get("/jobs").findValuesAsText("status").contains("CANCELED"));
+      eventually(
+          () ->
+              cluster.get("/jobs").findValuesAsText("status").stream()
+                  .noneMatch("RUNNING"::equals));
 
       // As on a user's own cluster. This job has a new class loader, and the native libraries are
       // loaded already.

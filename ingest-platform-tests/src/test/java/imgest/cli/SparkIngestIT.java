@@ -1,12 +1,11 @@
 package imgest.cli;
 
-import imgest.testkit.doris.sql.Result;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import imgest.testkit.doris.ServerKind;
+import imgest.testkit.doris.sql.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

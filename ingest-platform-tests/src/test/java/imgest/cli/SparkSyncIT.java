@@ -6,6 +6,7 @@ import imgest.cli.platform.PlatformLibraries;
 import imgest.testkit.doris.Fault;
 import imgest.testkit.doris.Privilege;
 import imgest.testkit.doris.ServerKind;
+import imgest.testkit.doris.sql.Result;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -305,5 +306,42 @@ class SparkSyncIT extends PlatformTestBase {
     imgest("spark", "sync", "--columns", "a,b c").exits(2).says("\"b c\"");
     imgest("spark", "sync", "--biz-date", "2024-02-30").exits(2).says("no such day");
     imgest("spark", "sync", "--biz-date", "05/06/2024").exits(2).says("yyyy-MM-dd");
+  }
+
+  @Test
+  void aSavedCatalogsTableIsTheTargetAndGetsARecord() throws Exception {
+    lake.sql("CREATE TABLE lake.db.named USING iceberg AS SELECT 1 id, 'a' data");
+    createTable("id INT, data STRING", keyed("UNIQUE", "id"));
+    doris.advertiseUnreachableBackend(true);
+    environment
+        .keySet()
+        .removeAll(List.of("DORIS_FENODES", "DORIS_USER", "DORIS_DB", "DORIS_TABLE"));
+    imgest(
+            "catalog",
+            "add",
+            "prod",
+            "--user",
+            "ingest",
+            "--query",
+            "127.0.0.1:" + doris.queryPort(),
+            "--http",
+            "127.0.0.1:" + doris.feHttpPort(),
+            "--be",
+            "127.0.0.1:" + doris.beHttpPort())
+        .exits(0);
+
+    assertThat(copied(sync("named", "--store", "prod.default.t"))).isOne();
+    assertThat(rows()).containsExactly(Map.of("id", 1, "data", "a"));
+    assertThat(imgest("status", "--store", "prod.default.t", "--run", "last").exits(0).out())
+        .containsPattern("sync +succeeded.* 1 rows")
+        .contains("lake.db.named");
+    sync("absent", "--store", "prod.default.t").exits(1);
+    assertThat(imgest("status", "--store", "prod.default.t", "--run", "last").out())
+        .contains("failed", "Iceberg has no table");
+    sync("named", "--store", "prod.default.t", "--doris-db", "other")
+        .exits(2)
+        .says("both --store and --doris-db");
+    environment.put("IMGEST_STORE", "prod.default.t");
+    sync("named").exits(2).says("--doris-fenodes");
   }
 }

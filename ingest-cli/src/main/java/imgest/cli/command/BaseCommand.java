@@ -27,12 +27,19 @@ public abstract class BaseCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print JSON Lines, each with a \"type\".")
   protected boolean json;
 
+  @Option(
+      names = "--quiet",
+      description = "Print only results, warnings and failures, as suits cron.")
+  private boolean quiet;
+
   protected Invocation invocation() {
     return (Invocation) ((Supplier<?>) spec.root().userObject()).get();
   }
 
   protected Console console() {
-    return invocation().console();
+    Console console = invocation().console();
+    console.setQuiet(quiet);
+    return console;
   }
 
   protected ImgestBuilder builder() {
@@ -69,6 +76,13 @@ public abstract class BaseCommand implements Callable<Integer> {
     } else {
       Stream.of(lines).forEach(console()::line);
     }
+  }
+
+  /**
+   * Prints what a job has done. Only as JSON is that a result, so otherwise --quiet leaves it out.
+   */
+  protected void summarise(String type, Map<String, ?> fields, String... lines) {
+    print(type, fields, quiet ? new String[0] : lines);
   }
 
   /** Returns an option's value if it is on the command line, and not just in a variable. */

@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.time.OffsetDateTime;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -35,6 +36,7 @@ public final class Console {
   private final OutputStream out;
   private final PrintStream err;
   private final ProgressDisplay progress;
+  private volatile boolean quiet;
 
   /** Standard output can take no more. */
   public static final class OutputClosed extends RuntimeException {
@@ -54,7 +56,9 @@ public final class Console {
     this.out = new java.io.BufferedOutputStream(out);
     this.err = new PrintStream(err, true, UTF_8);
     this.progress =
-        errIsTerminal ? new BarDisplay(this.err) : new LineDisplay(this.err, System::nanoTime);
+        errIsTerminal
+            ? new BarDisplay(this.err)
+            : new LineDisplay(this.err, System::nanoTime, OffsetDateTime::now);
   }
 
   public static Console silent() {
@@ -108,11 +112,25 @@ public final class Console {
     err.println(printable(text));
   }
 
+  /** Leaves out progress and notices, or shows them again. */
+  public void setQuiet(boolean quiet) {
+    this.quiet = quiet;
+  }
+
+  /** Prints a note that calls for no action. */
+  public void notice(String text) {
+    if (!quiet) {
+      note(text);
+    }
+  }
+
   public synchronized void progress(ProgressDisplay.Task task, long done, long total) {
-    progress.show(
-        new ProgressDisplay.Task(printable(task.name()), task.unit(), task.unitSize()),
-        done,
-        total);
+    if (!quiet) {
+      progress.show(
+          new ProgressDisplay.Task(printable(task.name()), task.unit(), task.unitSize()),
+          done,
+          total);
+    }
   }
 
   public synchronized void endProgress() {

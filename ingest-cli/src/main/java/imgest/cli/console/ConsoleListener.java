@@ -20,7 +20,7 @@ public record ConsoleListener(
 
   @Override
   public void notice(String message) {
-    console.note(message);
+    console.notice(message);
   }
 
   @Override

@@ -35,7 +35,7 @@ abstract class EditCommand extends BaseCommand {
               "No row is at or under %s. `imgest list` prints the keys; a row with an id goes by that, and not by its picture's path."
                   .formatted(Locations.text(path)));
     }
-    print(
+    summarise(
         done,
         Fields.of("rows", rows, "dry_run", dryRun),
         "Rows " + (dryRun ? "that would be " : "") + done + ": " + rows);

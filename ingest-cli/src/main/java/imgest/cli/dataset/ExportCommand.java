@@ -36,7 +36,7 @@ public final class ExportCommand extends BaseCommand {
   public Integer call() {
     try (Imgest imgest = store.applyTo(builder()).open()) {
       ExportReport report = imgest.export(path, overwrite, where.condition);
-      print(
+      summarise(
           "export",
           Fields.of("path", report.location().toString(), "rows", report.rows()),
           "Exported "

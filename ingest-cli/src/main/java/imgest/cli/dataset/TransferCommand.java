@@ -77,7 +77,7 @@ abstract class TransferCommand extends BaseCommand {
 
   int report(String type, TransferReport report) {
     console().endProgress();
-    print(
+    summarise(
         type,
         Fields.of(
             "target", report.target(),

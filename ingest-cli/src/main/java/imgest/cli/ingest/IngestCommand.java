@@ -73,7 +73,7 @@ public abstract class IngestCommand extends BaseCommand {
   protected int report(RunReport report) {
     console().endProgress();
     report.problems().forEach(console()::note);
-    print(
+    summarise(
         "summary",
         report.summary(),
         RunSummary.lines(report, new RunOptions(scan.settings().with(run.settings()))));

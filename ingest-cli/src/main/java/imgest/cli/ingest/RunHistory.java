@@ -27,10 +27,15 @@ final class RunHistory {
 
   private static String line(JsonNode run) {
     String counts =
-        COUNTS.stream()
-            .filter(name -> name.equals("embedded") || run.path(name).asLong() > 0)
-            .map(name -> run.path(name).asLong() + " " + name.replace('_', ' '))
-            .collect(Collectors.joining(", "));
+        switch (run.path("origin").asText()) {
+          case "sync" -> run.path("rows").asLong() + " rows";
+          case "flink" -> run.path("parameters").path("statement").asText();
+          default ->
+              COUNTS.stream()
+                  .filter(name -> name.equals("embedded") || run.path(name).asLong() > 0)
+                  .map(name -> run.path(name).asLong() + " " + name.replace('_', ' '))
+                  .collect(Collectors.joining(", "));
+        };
     return String.format(
         Locale.ROOT,
         "%s  %-8s  %-11s %7.1f s  %s%s",
@@ -38,7 +43,7 @@ final class RunHistory {
         run.path("origin").asText(),
         run.path("state").asText(),
         run.path("seconds").asDouble(),
-        run.path("ended_at").isNull()
+        run.path("ended_at").isNull() && run.path("total").asLong() > 0
             ? run.path("done") + " of " + run.path("total") + " done: "
             : "",
         counts);

@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
             + " connector.",
     footer = {
       "  imgest spark sync --catalog lake --iceberg-namespace db --iceberg-table events \\",
-      "    --doris-fenodes fe:8030 --doris-user root --doris-db demo --doris-table events"
+      "    --store prod.demo.events"
     })
 final class SparkSyncCommand extends BaseCommand {
   private static final Map<String, String> HELP =
@@ -48,6 +48,14 @@ final class SparkSyncCommand extends BaseCommand {
           Map.entry("date-column", "The column that --biz-date goes by."));
 
   @Option(
+      names = "--store",
+      paramLabel = "TABLE",
+      description =
+          "The table to write to, as CATALOG.DB.TABLE or doris://..., instead of the --doris-"
+              + " options. No variable stands in for it.")
+  private String store = "";
+
+  @Option(
       names = "--doris-query-port",
       paramLabel = "PORT",
       description = "The FEs' MySQL port. Default: 9030.")
@@ -59,7 +67,7 @@ final class SparkSyncCommand extends BaseCommand {
   @Option(
       names = "--state-dir",
       paramLabel = "DIR",
-      description = "Where the last synced snapshot is kept.")
+      description = "Where run records and the last synced snapshot are kept.")
   private @Nullable Path stateDir;
 
   @Mixin private SparkOptions spark;
@@ -89,6 +97,7 @@ final class SparkSyncCommand extends BaseCommand {
     SyncSettings.VARIABLES
         .keySet()
         .forEach(name -> typedValue("--" + name).ifPresent(value -> given.put(name, value)));
+    typedValue("--store").ifPresent(typed -> given.put("store", store));
     SyncSettings settings = new SyncSettings(given, queryPort, invocation().environment());
     if (!(invocation().platform() instanceof SparkDriver driver)) {
       return PlatformLibraries.await(
@@ -100,7 +109,7 @@ final class SparkSyncCommand extends BaseCommand {
         new TableSync(settings, incremental, state, spark.settings(), listener())
             .run(driver.engine(), driver.tables());
     // An id is text, since JavaScript and jq would round it.
-    print(
+    summarise(
         "sync",
         Fields.of(
             "source", report.source(),

@@ -49,6 +49,7 @@ public final class SyncOperator implements Operator {
             scriptParameters().map(Parameter::text),
             Stream.of(
                 Parameter.number("doris_query_port", port -> {}),
+                Parameter.text("store"),
                 Parameter.flag("incremental"),
                 Parameter.text("state_dir"),
                 Parameter.text("master"),

@@ -9,8 +9,11 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "models",
-    description = "Lists the named models. --model also takes a huggingface.co id or a folder.",
-    footer = "  imgest models --json")
+    description =
+        "Lists the named models, or downloads one. --model also takes a huggingface.co id or a"
+            + " folder.",
+    subcommands = ModelsPullCommand.class,
+    footer = {"  imgest models --json", "  imgest models pull siglip2"})
 public final class ModelsCommand extends BaseCommand {
   private static final String ROW = "%-35s %5s  %-11s %-6s  %s";
 

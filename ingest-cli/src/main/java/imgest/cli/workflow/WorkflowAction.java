@@ -45,7 +45,7 @@ abstract class WorkflowAction extends BaseCommand {
       workflow.run(new ConsoleHost(), input, output);
     } finally {
       if (report != null) {
-        print("summary", report.summary(), RunSummary.lines(report, new RunOptions()));
+        summarise("summary", report.summary(), RunSummary.lines(report, new RunOptions()));
         console().flush();
       }
     }
@@ -83,7 +83,7 @@ abstract class WorkflowAction extends BaseCommand {
     public void finished(String operator, Operator.Result result) {
       Map<String, @Nullable Object> fields = Fields.of("operator", operator);
       fields.putAll(new TreeMap<>(result.fields()));
-      print("step", fields, operator + ": " + result.words());
+      summarise("step", fields, operator + ": " + result.words());
       console().flush();
     }
   }

@@ -2,10 +2,15 @@ package imgest.cluster.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import imgest.Imgest;
 import imgest.api.ImgestException;
 import imgest.cluster.Identifiers;
+import imgest.run.StoreLocations;
+import imgest.store.StoreLocation;
 import imgest.store.doris.Cluster;
 import imgest.store.doris.DorisAddress;
+import imgest.store.doris.DorisLocation;
+import imgest.store.doris.Password;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.Collections;
@@ -14,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -68,8 +74,8 @@ public final class SyncSettings {
     VARIABLES.forEach(
         (name, variable) ->
             values.put(name, given.getOrDefault(name, environment.getOrDefault(variable, ""))));
-    this.password = requireNonNull(values.get("doris-password"));
-    requireComplete();
+    String store = given.getOrDefault("store", "").strip();
+    requireComplete(store.isEmpty());
     this.source =
         Stream.of(
                 List.of(name("catalog")),
@@ -92,17 +98,60 @@ public final class SyncSettings {
               + queryPort
               + ". Give the FE's MySQL port, usually 9030.");
     }
-    Cluster frontends =
-        Cluster.of(text("doris-user"), text("doris-fenodes"), text("doris-fenodes"), "", false);
-    this.target =
-        new DorisAddress(frontends.queriedAt(queryPort), name("doris-db"), name("doris-table"));
+    Login login =
+        store.isEmpty() ? loginOfOptions(queryPort) : loginOf(store, given.keySet(), environment);
+    this.target = login.table();
+    this.password = login.password();
   }
 
-  private void requireComplete() {
+  private record Login(DorisAddress table, String password) {}
+
+  private Login loginOfOptions(int queryPort) {
+    Cluster frontends =
+        Cluster.of(text("doris-user"), text("doris-fenodes"), text("doris-fenodes"), "", false);
+    return new Login(
+        new DorisAddress(frontends.queriedAt(queryPort), name("doris-db"), name("doris-table")),
+        requireNonNull(values.get("doris-password")));
+  }
+
+  private static Login loginOf(String store, Set<String> given, Map<String, String> environment) {
+    given.stream()
+        .filter(name -> name.startsWith("doris-") && !name.equals("doris-catalog"))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw ImgestException.invalid(
+                  "Cannot use both --store and --" + name + ". Leave one out.");
+            });
+    try (StoreLocation location =
+        StoreLocations.parse(
+            Imgest.builder().environment(environment).store(store).configuration())) {
+      if (!(location instanceof DorisLocation doris)) {
+        throw ImgestException.invalid(
+            "Cannot sync into a folder. Give --store a Doris table, as CATALOG.DB.TABLE or"
+                + " doris://user@host:9030/db/table.");
+      }
+      Identifiers.checked("--store", doris.address().database());
+      Identifiers.checked("--store", doris.address().table());
+      return new Login(doris.address(), requireNonNull(doris.login().get(Password.VARIABLE)));
+    }
+  }
+
+  /** Returns what a run's record shows of them. */
+  Map<String, Object> recorded() {
+    Map<String, Object> shown = new LinkedHashMap<>(Map.of("source", String.join(".", source)));
+    Stream.of("columns", "biz-date", "date-column")
+        .filter(name -> !text(name).isEmpty())
+        .forEach(name -> shown.put(name.replace('-', '_'), text(name)));
+    return shown;
+  }
+
+  private void requireComplete(boolean needsTarget) {
     List<String> missing =
         Stream.concat(
                 REQUIRED.stream(),
                 text("biz-date").isEmpty() ? Stream.empty() : Stream.of("date-column"))
+            .filter(name -> needsTarget || !name.startsWith("doris-"))
             .filter(name -> text(name).isEmpty())
             .map(name -> "--" + name + " (" + VARIABLES.get(name) + ")")
             .toList();
@@ -110,7 +159,8 @@ public final class SyncSettings {
       throw ImgestException.invalid(
           "Cannot sync without "
               + String.join(", ", missing)
-              + ". Give each as an option, or as its variable.");
+              + ". Give each as an option, or as its variable. --store CATALOG.DB.TABLE stands for"
+              + " all that start with --doris.");
     }
   }
 

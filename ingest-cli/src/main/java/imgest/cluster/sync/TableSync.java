@@ -3,10 +3,15 @@ package imgest.cluster.sync;
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
 import imgest.api.Listener;
+import imgest.api.RunOrigin;
+import imgest.api.RunReport;
 import imgest.bridge.IcebergTables;
 import imgest.bridge.SparkEngine;
 import imgest.cluster.Identifiers;
 import imgest.cluster.SparkSessions;
+import imgest.state.RunLog;
+import imgest.state.RunRecorder;
+import imgest.state.StateFolder;
 import imgest.store.doris.Cluster;
 import imgest.store.doris.Password;
 import java.nio.file.Path;
@@ -60,8 +65,19 @@ public record TableSync(
             "Cannot use that " + name + ". Give a whole number, and a batch at least one row.");
       }
     }
-    return SparkSessions.explained(
-        () -> copy(engine, tables), new Password(settings.password)::scrub, () -> false);
+    RunOrigin origin =
+        new RunOrigin("sync", settings.recorded()).with(Map.of("incremental", incremental));
+    RunRecorder recorder =
+        RunRecorder.queued(
+            new RunLog(new StateFolder(stateDir, settings.target.name())), origin, listener);
+    return recorder.during(
+        () -> {
+          Report report =
+              SparkSessions.explained(
+                  () -> copy(engine, tables), new Password(settings.password)::scrub, () -> false);
+          recorder.tally.add(RunReport.Count.ROWS, report.rows());
+          return report;
+        });
   }
 
   private Report copy(SparkEngine engine, IcebergTables tables) {
@@ -211,16 +227,22 @@ public record TableSync(
             "start-snapshot-id", since.toString(), "end-snapshot-id", String.valueOf(snapshot));
   }
 
+  private static String hosts(List<String> urls) {
+    return urls.stream()
+        .map(url -> url.replaceFirst("^https?://", ""))
+        .collect(Collectors.joining(","));
+  }
+
   private Map<String, String> writing() {
     Cluster cluster = settings.target.cluster();
     Map<String, String> options = new HashMap<>();
-    options.put(
-        "doris.fenodes",
-        cluster.http().stream()
-            .map(url -> url.replaceFirst("^https?://", ""))
-            .collect(Collectors.joining(",")));
+    options.put("doris.fenodes", hosts(cluster.http()));
     options.put("doris.enable.https", String.valueOf(cluster.http().get(0).startsWith("https")));
     options.put("doris.query.port", cluster.query().get(0).replaceFirst(".*:", ""));
+    if (!cluster.backends().isEmpty()) {
+      options.put("doris.benodes", hosts(cluster.backends()));
+      options.put("doris.sink.auto-redirect", "false");
+    }
     options.put("doris.user", cluster.user());
     options.put("doris.password", settings.password);
     options.put(

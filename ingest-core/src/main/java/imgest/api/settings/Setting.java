@@ -82,7 +82,10 @@ public final class Setting<T> {
   public static final Setting<Duration> RETRY_DELAY_MS =
       declare(Group.STORE, "retry-delay-ms", time(MILLIS, 1, 3_600_000), Duration.ofSeconds(1))
           .method("retryDelay")
-          .help("MS", "Doris: the first wait, which then doubles up to 64 times. Default: 1000.");
+          .help(
+              "MS",
+              "Doris: the first wait, which then doubles, to at most 64 times that. Default:"
+                  + " 1000.");
 
   public static final Setting<String> S3_ENDPOINT =
       declare(Group.S3, "s3-endpoint", ANY_TEXT, null)

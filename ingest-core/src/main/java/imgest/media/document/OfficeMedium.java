@@ -2,6 +2,7 @@ package imgest.media.document;
 
 import imgest.api.Cursor;
 import imgest.api.RunReport;
+import imgest.io.AddOn;
 import imgest.media.Blob;
 import imgest.media.Decoding;
 import imgest.media.Medium;
@@ -33,11 +34,13 @@ public final class OfficeMedium implements Medium {
 
   @Override
   public Cursor<Part> parts(Blob content, Decoding decoding) {
+    AddOn.DOCUMENTS.require();
     return PdfFile.pages(LibreOffice.toPdf(content.whole(), decoding), FORMAT, decoding).all();
   }
 
   @Override
   public Optional<Pixels> picture(Blob content, String id, Decoding decoding) {
+    AddOn.DOCUMENTS.require();
     return PdfFile.pages(shownPdf(content, decoding), FORMAT, decoding).picture(id);
   }
 

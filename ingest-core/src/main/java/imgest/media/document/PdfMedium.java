@@ -2,6 +2,7 @@ package imgest.media.document;
 
 import imgest.api.Cursor;
 import imgest.api.RunReport;
+import imgest.io.AddOn;
 import imgest.media.Blob;
 import imgest.media.Decoding;
 import imgest.media.Medium;
@@ -23,11 +24,13 @@ public final class PdfMedium implements Medium {
 
   @Override
   public Cursor<Part> parts(Blob content, Decoding decoding) {
+    AddOn.DOCUMENTS.require();
     return PdfFile.pages(content.whole(), "pdf", decoding).all();
   }
 
   @Override
   public Optional<Pixels> picture(Blob content, String id, Decoding decoding) {
+    AddOn.DOCUMENTS.require();
     return PdfFile.pages(content.whole(), "pdf", decoding).picture(id);
   }
 }

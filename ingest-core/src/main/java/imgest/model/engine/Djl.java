@@ -2,6 +2,7 @@ package imgest.model.engine;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import imgest.io.AddOn;
 import java.io.File;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,7 +15,7 @@ public final class Djl {
   public static void configure() {
     // By default DJL asks the cloud metadata address, reports home, and downloads native libraries.
     System.setProperty("OPT_OUT_TRACKING", "true");
-    System.setProperty("ai.djl.offline", String.valueOf(hasCpuLibraries()));
+    System.setProperty("ai.djl.offline", String.valueOf(!isCudaBuild()));
     System.getProperties().putIfAbsent("RUST_FLAVOR", "cpu");
     // Each core runs its own batch, which leaves no threads waiting on one another.
     for (String threads :
@@ -36,9 +37,13 @@ public final class Djl {
         .collect(Collectors.joining(File.pathSeparator));
   }
 
-  /** The CUDA build leaves this jar out, which asks DJL to download the libraries that fit. */
-  static boolean hasCpuLibraries() {
-    return Djl.class.getClassLoader().getResource("native/lib/pytorch.properties") != null;
+  /**
+   * The CUDA build leaves out the jar of the CPU's libraries, which asks DJL to download the
+   * libraries that fit.
+   */
+  static boolean isCudaBuild() {
+    return AddOn.PYTORCH.isPresent()
+        && Djl.class.getClassLoader().getResource("native/lib/pytorch.properties") == null;
   }
 
   /** Explains a native library that did not load. */
@@ -53,7 +58,7 @@ public final class Djl {
                 System.getProperty("os.name"),
                 System.getProperty("os.arch"),
                 ImgestException.reason(root),
-                hasCpuLibraries()
+                !isCudaBuild()
                     ? "Check that imgest was built on this platform"
                     : "A CUDA build downloads PyTorch unless PYTORCH_LIBRARY_PATH is set. Check the"
                         + " network"),

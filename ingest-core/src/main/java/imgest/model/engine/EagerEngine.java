@@ -8,6 +8,7 @@ import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.pytorch.jni.JniUtils;
 import imgest.api.Precision;
+import imgest.io.AddOn;
 import imgest.model.arch.Computation;
 import imgest.model.arch.Tower;
 import imgest.model.arch.Weight;
@@ -50,6 +51,7 @@ public final class EagerEngine implements AutoCloseable {
   }
 
   static Engine pytorch() {
+    AddOn.PYTORCH.require();
     Djl.configure();
     try {
       return Engine.getEngine("PyTorch");

@@ -2,6 +2,7 @@ package imgest.model.engine;
 
 import ai.djl.Device;
 import ai.djl.util.cuda.CudaUtils;
+import imgest.io.AddOn;
 import java.lang.management.MemoryUsage;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,10 +29,13 @@ public record Gpus(List<Processor> usable, String obstacle, boolean goesUnused) 
     if (libtorch != null && !namedFlavour) {
       return none("PYTORCH_LIBRARY_PATH is set, but PYTORCH_FLAVOR is not cu128. Set both");
     }
-    if (libtorch == null && Djl.hasCpuLibraries()) {
+    if (!AddOn.PYTORCH.isPresent()) {
+      return none("PyTorch is not on the class path. Add the dependency dev.imgest:ingest-pytorch");
+    }
+    if (libtorch == null && !Djl.isCudaBuild()) {
       return none(
-          "this imgest was built without CUDA. Set IMGEST_CUDA=1 and start ./imgest again, or set"
-              + " PYTORCH_LIBRARY_PATH as docs/gpu.md says");
+          "this imgest was built without CUDA. Set PYTORCH_LIBRARY_PATH as docs/gpu.md says, or in"
+              + " a checkout set IMGEST_CUDA=1 and start ./imgest again");
     }
 
     int count = CudaUtils.getGpuCount();

@@ -1,5 +1,6 @@
 package imgest.source.table;
 
+import imgest.io.AddOn;
 import imgest.row.Column;
 import imgest.row.Lookahead;
 import java.math.BigDecimal;
@@ -84,6 +85,7 @@ public final class DuckDbEntries extends Lookahead<FileEntry> {
   }
 
   public static Connection connect() throws SQLException {
+    AddOn.TABLES.require();
     Properties settings = new Properties();
     // Otherwise DuckDB downloads extensions by itself.
     settings.setProperty("autoinstall_known_extensions", "false");
