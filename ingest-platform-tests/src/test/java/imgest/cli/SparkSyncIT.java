@@ -312,7 +312,7 @@ class SparkSyncIT extends PlatformTestBase {
   void aSavedCatalogsTableIsTheTargetAndGetsARecord() throws Exception {
     lake.sql("CREATE TABLE lake.db.named USING iceberg AS SELECT 1 id, 'a' data");
     createTable("id INT, data STRING", keyed("UNIQUE", "id"));
-    doris.advertiseUnreachableBackend(true);
+
     environment
         .keySet()
         .removeAll(List.of("DORIS_FENODES", "DORIS_USER", "DORIS_DB", "DORIS_TABLE"));
@@ -330,7 +330,8 @@ class SparkSyncIT extends PlatformTestBase {
             "127.0.0.1:" + doris.beHttpPort())
         .exits(0);
 
-    assertThat(copied(sync("named", "--store", "prod.default.t"))).isOne();
+    assertThat(copied(sync("named", "--store", "prod.default.t").says("BE addresses are ignored")))
+        .isOne();
     assertThat(rows()).containsExactly(Map.of("id", 1, "data", "a"));
     assertThat(imgest("status", "--store", "prod.default.t", "--run", "last").exits(0).out())
         .containsPattern("sync +succeeded.* 1 rows")

@@ -227,21 +227,20 @@ public record TableSync(
             "start-snapshot-id", since.toString(), "end-snapshot-id", String.valueOf(snapshot));
   }
 
-  private static String hosts(List<String> urls) {
-    return urls.stream()
-        .map(url -> url.replaceFirst("^https?://", ""))
-        .collect(Collectors.joining(","));
-  }
-
   private Map<String, String> writing() {
     Cluster cluster = settings.target.cluster();
     Map<String, String> options = new HashMap<>();
-    options.put("doris.fenodes", hosts(cluster.http()));
+    options.put(
+        "doris.fenodes",
+        cluster.http().stream()
+            .map(url -> url.replaceFirst("^https?://", ""))
+            .collect(Collectors.joining(",")));
     options.put("doris.enable.https", String.valueOf(cluster.http().get(0).startsWith("https")));
     options.put("doris.query.port", cluster.query().get(0).replaceFirst(".*:", ""));
     if (!cluster.backends().isEmpty()) {
-      options.put("doris.benodes", hosts(cluster.backends()));
-      options.put("doris.sink.auto-redirect", "false");
+      // Connector 25.1 splits doris.benodes at its dots, so it can take no real address.
+      listener.warning(
+          "The BE addresses are ignored: Spark's connector loads into the BEs that the FE names.");
     }
     options.put("doris.user", cluster.user());
     options.put("doris.password", settings.password);
