@@ -40,7 +40,7 @@
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>
       <artifactId>httpcore5</artifactId>
-      <version>5.3.6</version>
+      <version>5.4.3</version>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>

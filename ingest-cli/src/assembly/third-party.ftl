@@ -14,6 +14,7 @@ A jar's own licence, listed below, covers its Java classes. These jars also carr
                        so you may replace that jar with your own build. Its source is at
                        https://ffmpeg.org, and its build script, which names the codec libraries
                        that are linked in, at https://github.com/bytedeco/javacpp-presets.
+                       The same jar holds libva and libdrm, under the MIT licence.
   dnnl-*               oneDNN, under the Apache License 2.0, and GCC's libgomp, under the GNU General
                        Public License, version 3, with the GCC Runtime Library Exception.
   opencl-*             The OpenCL loader, under the Apache License 2.0.

@@ -74,6 +74,7 @@ final class Cli implements Supplier<Invocation> {
           commandLine(cli, List.of(arguments))
               .setOut(console.helpWriter())
               .setErr(console.errorWriter())
+              .setExecutionStrategy(Cli::run)
               .setParameterExceptionHandler((error, ignored) -> cli.wrongUsage(error))
               .setExecutionExceptionHandler((error, command, parsed) -> cli.failed(error))
               .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
@@ -82,6 +83,14 @@ final class Cli implements Supplier<Invocation> {
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       return cli.failed(e);
     }
+  }
+
+  private static int run(CommandLine.ParseResult parsed) {
+    List<CommandLine> commands = parsed.asCommandLineList();
+    if (commands.get(commands.size() - 1).getCommand() instanceof BaseCommand command) {
+      command.prepare();
+    }
+    return new CommandLine.RunLast().execute(parsed);
   }
 
   /** Reading every command's options would take a quarter of a search's time. */
@@ -108,8 +117,12 @@ final class Cli implements Supplier<Invocation> {
     if (error instanceof UnmatchedArgumentException unmatched
         && !unmatched.getUnmatched().isEmpty()) {
       String word = unmatched.getUnmatched().get(0);
+      String unexpected =
+          error.getCommandLine().getSubcommands().isEmpty()
+              ? "Unexpected argument: "
+              : "Unknown command: ";
       message =
-          (unmatched.isUnknownOption() ? "Unknown option: " : "Unexpected argument: ")
+          (unmatched.isUnknownOption() ? "Unknown option: " : unexpected)
               + word.replaceFirst("(?s)^(--[\\w-]+|-\\w|[a-z]+).*|.*", "$1");
       if (word.matches("(?s)-p.*|--password(=.*)?")) {
         message = "No option takes a password. Set DORIS_PASSWORD, or use --password-file.";

@@ -21,7 +21,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -67,11 +66,17 @@ public final class SqlRunner {
     builder.get().open().close();
     Configuration chosen = builder.get().configuration();
     try (SavedCatalogs catalogs = new SavedCatalogs(chosen)) {
-      explained("Starting Flink", catalogs, () -> engine.start(settings(), catalogs));
+      explained(
+          "Starting Flink",
+          catalogs,
+          () -> {
+            engine.start(settings(), catalogs);
+            return engine;
+          });
       for (Statement statement : statements) {
-        List<String> stores = new ArrayList<>();
-        explained(
-            statement.place(), catalogs, () -> stores.addAll(prepare(statement, catalogs, chosen)));
+        List<String> stores =
+            List.copyOf(
+                explained(statement.place(), catalogs, () -> prepare(statement, catalogs, chosen)));
         runRecorded(statement, stores, catalogs, chosen)
             .ifPresent(
                 consequence -> {
@@ -88,16 +93,19 @@ public final class SqlRunner {
   private Optional<String> runRecorded(
       Statement statement, List<String> stores, SavedCatalogs catalogs, Configuration chosen) {
     if (stores.isEmpty()) {
-      AtomicReference<@Nullable String> savepoint = new AtomicReference<>();
-      explained(
-          statement.place(),
-          catalogs,
-          () ->
-              savepoint.set(
-                  engine.execute(
-                      statement.text(), setup.results().get(), setup.printed(), setup.stopped())));
+      Optional<String> savepoint =
+          explained(
+              statement.place(),
+              catalogs,
+              () ->
+                  Optional.ofNullable(
+                      engine.execute(
+                          statement.text(),
+                          setup.results().get(),
+                          setup.printed(),
+                          setup.stopped())));
       return setup.stopped().getAsBoolean()
-          ? Optional.of(consequence(savepoint.get()))
+          ? Optional.of(consequence(savepoint.orElse(null)))
           : Optional.empty();
     }
     // The statement's text may hold a password.
@@ -233,9 +241,9 @@ public final class SqlRunner {
         here && !setup.settings().containsKey(PARALLELISM) ? settings.encoder().threads() : 0);
   }
 
-  private void explained(String place, SavedCatalogs catalogs, Runnable work) {
+  private <T> T explained(String place, SavedCatalogs catalogs, Supplier<T> work) {
     try {
-      work.run();
+      return work.get();
     } catch (RuntimeException e) {
       ImgestException known = FlinkErrors.explain(e, setup.cluster());
       String message = (fromFlags ? known.wordedAs(Wording.FLAGS) : known).getMessage();

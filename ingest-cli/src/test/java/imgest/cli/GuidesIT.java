@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bytedeco.ffmpeg.global.avutil;
@@ -89,6 +90,19 @@ class GuidesIT extends DorisTestBase {
             "org.apache.pdfbox:pdfbox",
             "software.amazon.awssdk:s3",
             "Lesser General Public License, version 3");
+    List<String> listed =
+        Pattern.compile("(?m)^\\S+:(\\S+):(\\S+)$")
+            .matcher(Files.readString(install.resolve("THIRD-PARTY.txt")))
+            .results()
+            .map(line -> line.group(1) + "-" + line.group(2))
+            .toList();
+    assertThat(
+            install
+                .resolve("lib")
+                .toFile()
+                .list((lib, name) -> name.matches("(?!ingest-).*\\.jar")))
+        .isNotEmpty()
+        .allMatch(jar -> listed.stream().anyMatch(jar::startsWith));
     assertThat(avutil.avutil_license().getString()).isEqualTo("LGPL version 3 or later");
   }
 

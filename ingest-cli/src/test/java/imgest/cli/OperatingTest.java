@@ -32,6 +32,7 @@ class OperatingTest extends CliTestBase {
     imgest("models", "pull", model, "--to", home.resolve("other"))
         .exits(2)
         .says("another config.json");
+    imgest("models", "pull", "siglpi2").exits(1).says("Did you mean siglip2?");
     imgest("models", "pull", copy).exits(2).says("a folder already");
     imgest("models", "pull", "siglip2").exits(1).says("offline mode is on");
 
@@ -44,6 +45,10 @@ class OperatingTest extends CliTestBase {
     Result clean = imgest("run", images, "--model", TEXT_MODEL, "--quiet").exits(0);
     assertThat(clean.out() + clean.err()).isEmpty();
     assertThat(imgest("search", "a", "-k", 2, "--quiet").out().lines()).hasSize(2);
+
+    Path moved = Files.move(images, home.resolve("moved"));
+    imgest("run", moved, "--quiet").exits(0).says("imgest move");
+    Files.move(moved, images);
 
     Files.writeString(images.resolve("bad.png"), "not a picture");
     environment.put("IMGEST_QUIET", "1");
@@ -74,6 +79,9 @@ class OperatingTest extends CliTestBase {
         """;
     assertThat(Child.ofCommand(this, List.of("bash", "-c", script)).result().out().lines())
         .containsExactly("duplicates", "--to");
-    imgest("completion", "fish").exits(2);
+    assertThat(Files.readString(home.resolve("completion")))
+        .contains("-o default")
+        .doesNotContain("+o default");
+    imgest("completion", "fish").exits(2).says("bash or zsh");
   }
 }

@@ -43,7 +43,7 @@ final class MovedRoots {
             String from = run.source().describe(move.from());
             String to = run.source().describe(move.to());
             run.listener()
-                .notice(
+                .warning(
                     "%s seems to have moved to %s, and its old rows are still there. To move them too, run: imgest move %s %s"
                         .formatted(from, to, ShellWord.of(from), ShellWord.of(to)));
           }

@@ -69,7 +69,7 @@ public record DeviceChoice(Kind kind, List<Integer> numbers) {
             ErrorCode.MODEL_UNSUPPORTED, "Cannot use a GPU: " + gpus.obstacle() + ".");
       }
       if (gpus.goesUnused()) {
-        listener.notice("This machine's GPU goes unused: " + gpus.obstacle());
+        listener.warning("This machine's GPU goes unused: " + gpus.obstacle());
       }
       return List.of(Processor.CPU);
     }

@@ -56,7 +56,7 @@ record FirstUseCheck(
       if (e.code() != ErrorCode.MODEL_UNSUPPORTED) {
         throw e;
       }
-      listener.notice("A slower engine is used. " + e.getMessage());
+      listener.warning("A slower engine is used. " + e.getMessage());
       return false;
     }
   }

@@ -10,6 +10,7 @@ import imgest.api.Query;
 import imgest.api.VectorSpace;
 import imgest.api.settings.Message;
 import imgest.api.settings.Setting;
+import imgest.io.NearestName;
 import imgest.io.UserFolders;
 import imgest.model.engine.Gpus;
 import imgest.model.hub.ModelHub;
@@ -109,8 +110,12 @@ public final class Models {
         Message.of(
             "Cannot find the model %s: it is not a folder, a huggingface.co id (owner/name), an"
                 + " http:// URL or a named model. Pass one of those to %s; `imgest models` lists"
-                + " the names.",
-            model.replaceFirst("//.*@", "//"), Setting.MODEL));
+                + " the names.%s",
+            model.replaceFirst("//.*@", "//"),
+            Setting.MODEL,
+            NearestName.ifClose(model, Descriptor.all().stream().map(Descriptor::name).toList())
+                .map(name -> " Did you mean " + name + "?")
+                .orElse("")));
   }
 
   private Snapshot snapshot(Descriptor model) {

@@ -153,7 +153,7 @@ final class Routes {
     Optional<String> obstacle = machine.oneDnnObstacle();
     if (obstacle.isPresent() && !toldOfObstacle) {
       toldOfObstacle = true;
-      listener.notice(
+      listener.warning(
           "oneDNN did not load (%s), so the slower ONNX Runtime is used".formatted(obstacle.get()));
     }
     return obstacle.isEmpty();

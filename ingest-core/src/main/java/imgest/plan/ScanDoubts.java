@@ -189,7 +189,7 @@ public final class ScanDoubts {
 
   private void warnOfNoImages(String root) {
     run.warn(
-        "Found no image under %s. Check the path, and that its volume is mounted. --media archives takes tar and zip files, --all-files takes images without an image's extension, and --hidden takes hidden ones."
+        "Found no image under %s. Check the path, and that its volume is mounted. --media takes videos, documents, RAW files and archives, --all-files takes images without an image's extension, and --hidden takes hidden ones."
             .formatted(run.source().describe(root)));
   }
 

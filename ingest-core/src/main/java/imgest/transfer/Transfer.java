@@ -249,7 +249,7 @@ final class Transfer {
           "%s vectors were scaled to length 1, which changes no cosine".formatted(scaled));
     }
     if (unversioned > 0) {
-      listener.notice(
+      listener.warning(
           "%s items came without a file's size and time, so `imgest run` embeds their files again unless it has --skip-existing"
               .formatted(unversioned));
     }

@@ -115,7 +115,7 @@ public final class Worker implements AutoCloseable {
     if (!options.takesArchives()) {
       return options;
     }
-    listener.notice(
+    listener.warning(
         "A worker does not open archives. Take them with `imgest run --media archives`.");
     String others =
         Stream.of(RunReport.Skipped.VIDEO, RunReport.Skipped.DOCUMENT, RunReport.Skipped.RAW)

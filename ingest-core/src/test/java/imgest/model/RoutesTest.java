@@ -18,7 +18,7 @@ class RoutesTest {
   private static final Processor CPU = new Processor(-1, false, () -> 0);
   private static final List<String> GATED = List.of("fp32", "bf16", "int8");
 
-  private final List<String> notices = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
   private final List<Engine> checked = new ArrayList<>();
 
   /**
@@ -48,8 +48,8 @@ class RoutesTest {
     Listener listener =
         new Listener() {
           @Override
-          public void notice(String message) {
-            notices.add(message);
+          public void warning(String message) {
+            warnings.add(message);
           }
         };
     return new Routes(new EncoderSettings(1, 0, engine, precision), new Cpu(kernels), listener);
@@ -95,7 +95,7 @@ class RoutesTest {
     assertThat(route.engine().name() + " " + route.precision().name()).isEqualTo(chosen);
     assertThat(String.join(" ", checked.stream().map(Engine::name).toList()))
         .isEqualTo(expectedChecks);
-    assertThat(notices).isEmpty();
+    assertThat(warnings).isEmpty();
   }
 
   @Test
@@ -105,7 +105,7 @@ class RoutesTest {
     assertThat(routes.forImages(CPU, GATED, route -> true))
         .isEqualTo(routes.forTexts(GATED, route -> true))
         .isEqualTo(new Route(Engine.ONNX, Precision.INT8));
-    assertThat(notices).singleElement().asString().contains("oneDNN", "too old", "ONNX Runtime");
+    assertThat(warnings).singleElement().asString().contains("oneDNN", "too old", "ONNX Runtime");
   }
 
   @Test

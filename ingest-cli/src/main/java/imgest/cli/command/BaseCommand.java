@@ -32,14 +32,21 @@ public abstract class BaseCommand implements Callable<Integer> {
       description = "Print only results, warnings and failures, as suits cron.")
   private boolean quiet;
 
+  /** Applies the shared options before the command runs. Those of a parent command count too. */
+  public void prepare() {
+    if (spec.parent() != null && spec.parent().userObject() instanceof BaseCommand parent) {
+      json |= parent.json;
+      quiet |= parent.quiet;
+    }
+    console().setQuiet(quiet);
+  }
+
   protected Invocation invocation() {
     return (Invocation) ((Supplier<?>) spec.root().userObject()).get();
   }
 
   protected Console console() {
-    Console console = invocation().console();
-    console.setQuiet(quiet);
-    return console;
+    return invocation().console();
   }
 
   protected ImgestBuilder builder() {

@@ -95,7 +95,7 @@ public final class DuplicatesCommand extends BaseCommand {
                     .formatted(paths.isWanted() ? " and left out" : "", unconfirmed));
       }
       if (groups.isEmpty()) {
-        console().note("No duplicates.");
+        console().notice("No duplicates.");
       }
     }
     return ExitCodes.DONE;

@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "embed",
     description =
-        "Prints the vector of each text or image, one a line. With a store, it fits that store.",
+        "Prints the vector of each text or image, one a line. With --store, it uses that store's"
+            + " model and width.",
     footer = {
       "  imgest embed \"a red circle\" --dim 4096",
       "  imgest embed --image cat.jpg --store index --json"

@@ -87,7 +87,7 @@ final class ResultOutput implements EnvironmentDefaults.Ignored {
   void commit(@Nullable ResultFile file, Console console) {
     if (file != null) {
       file.commit();
-      console.note("Exported to " + path);
+      console.notice("Exported to " + path);
     }
   }
 }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -132,6 +133,9 @@ public final class SearchCommand extends BaseCommand {
       throw wrongUsage("--export goes only with --queries, and --print-sql only without it.");
     }
     List<Query> many = queries == null ? List.of() : QueryFile.read(queries, console().input());
+    String typed = String.join(" ", text);
+    String query = typed.equals(PipedQuery.ARGUMENT) ? PipedQuery.text(console().input()) : typed;
+    Function<Imgest, float[]> vector = vector(query);
     SearchOptions options = options();
     try (Imgest imgest = model.applyTo(store.applyTo(builder())).open()) {
       long undated = imgest.searches().undated(options);
@@ -141,13 +145,11 @@ public final class SearchCommand extends BaseCommand {
       if (!many.isEmpty()) {
         return searchAll(imgest, many, options);
       }
-      String typed = String.join(" ", text);
-      String query = typed.equals(PipedQuery.ARGUMENT) ? PipedQuery.text(console().input()) : typed;
       if (printSql) {
         printSql(
             words
                 ? imgest.searches().wordsSql(query, hits, options)
-                : imgest.searchSql(vector(imgest, query), hits, options));
+                : imgest.searchSql(vector.apply(imgest), hits, options));
         return ExitCodes.DONE;
       }
       if (text.size() == 1 && new File(typed).isFile()) {
@@ -155,16 +157,17 @@ public final class SearchCommand extends BaseCommand {
             .note(
                 "Searched for that name as text. To search by the picture, put --image before it.");
       }
-      search(imgest, query, options);
+      search(imgest, query, vector, options);
     }
     return ExitCodes.DONE;
   }
 
-  private void search(Imgest imgest, String query, SearchOptions options) {
+  private void search(
+      Imgest imgest, String query, Function<Imgest, float[]> vector, SearchOptions options) {
     List<Hit> found =
         words
             ? imgest.searchWords(query, hits, options)
-            : imgest.search(vector(imgest, query), hits, options);
+            : imgest.search(vector.apply(imgest), hits, options);
     boolean hasText = imgest.hasText();
     // A program that reads bare paths gets the k that it asked for.
     boolean both = hasText && !words && !text.isEmpty() && !paths.isWanted();
@@ -247,16 +250,23 @@ public final class SearchCommand extends BaseCommand {
     }
   }
 
-  private float[] vector(Imgest imgest, String query) {
-    if (like != null) {
-      return imgest.vectorOf(like);
+  /**
+   * Returns how to get the query's vector. A piped picture is read now, before a store is opened.
+   */
+  private Function<Imgest, float[]> vector(String query) {
+    String key = like;
+    String file = image;
+    if (key != null) {
+      return imgest -> imgest.vectorOf(key);
     }
-    if (image != null) {
-      return image.equals(PipedQuery.ARGUMENT)
-          ? imgest.query(PipedQuery.picture(console().input()))
-          : imgest.query(Locations.typed(image));
+    if (file == null) {
+      return imgest -> imgest.query(query);
     }
-    return imgest.query(query);
+    if (file.equals(PipedQuery.ARGUMENT)) {
+      var picture = PipedQuery.picture(console().input());
+      return imgest -> imgest.query(picture);
+    }
+    return imgest -> imgest.query(Locations.typed(file));
   }
 
   private SearchOptions options() {

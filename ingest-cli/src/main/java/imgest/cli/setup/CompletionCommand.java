@@ -1,5 +1,6 @@
 package imgest.cli.setup;
 
+import imgest.api.ImgestException;
 import java.io.PrintWriter;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
@@ -15,11 +16,6 @@ import picocli.CommandLine.Spec;
       "  imgest completion > /etc/bash_completion.d/imgest"
     })
 public final class CompletionCommand implements Runnable {
-  /** One script serves both. */
-  enum Shell {
-    BASH,
-    ZSH
-  }
 
   @Spec private CommandSpec spec;
 
@@ -27,13 +23,18 @@ public final class CompletionCommand implements Runnable {
       arity = "0..1",
       paramLabel = "SHELL",
       description = "bash or zsh. It may be left out.")
-  @SuppressWarnings("unused") // It is only checked.
-  private Shell shell = Shell.BASH;
+  private String shell = "bash";
 
   @Override
   public void run() {
+    if (!shell.matches("(?i)bash|zsh")) {
+      throw ImgestException.invalid("Cannot complete for that shell. Give bash or zsh.");
+    }
     PrintWriter out = spec.commandLine().getOut();
-    out.print(AutoComplete.bash("imgest", spec.root().commandLine()));
+    // picocli stops the shell from completing paths for values that it does not know to be files.
+    out.print(
+        AutoComplete.bash("imgest", spec.root().commandLine())
+            .replaceAll("(?m)^.*compopt \\+o default\\R", ""));
     out.flush();
   }
 }

@@ -114,7 +114,7 @@ public final class ServeCommand extends BaseCommand {
         Worker worker = roots.isEmpty() ? null : imgest.worker(plan);
         WebServer server = new WebServer(imgest, worker, gate, plan.options(), listener)) {
       URI page = server.start(port);
-      console().note("Serving " + imgest.runLog().store() + " at " + page);
+      console().notice("Serving " + imgest.runLog().store() + " at " + page);
       print("serving", Fields.of("url", page.toString(), "port", page.getPort()));
       console().flush();
       if (worker != null) {
@@ -177,7 +177,7 @@ public final class ServeCommand extends BaseCommand {
 
   private void report(RunReport report) {
     report.problems().forEach(console()::note);
-    print(
+    summarise(
         "summary", report.summary(), RunSummary.lines(report, new RunOptions(scan.settings()))[0]);
     console().flush();
   }

@@ -155,7 +155,7 @@ final class IngestDriver {
             .columns()
             .containsAll(List.of(MetadataColumn.FILE_SIZE, MetadataColumn.FILE_MTIME_MS))
         && !options.skipExisting()) {
-      listener.notice(
+      listener.warning(
           "The table records no sizes and times, so files that have a row are embedded again."
               + " --skip-existing leaves them.");
     }

@@ -169,7 +169,7 @@ public record DuplicateFinder(
             .filter(holder -> holder.state == Candidate.State.STALE)
             .count();
     if (stale > 0) {
-      listener.notice(
+      listener.warning(
           "Files left out because they are gone or have changed: %s. `imgest run --prune` brings the store up to date."
               .formatted(stale));
     }
