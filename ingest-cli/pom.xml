@@ -16,6 +16,8 @@
   <properties>
     <dist.leftOut>none</dist.leftOut>
     <dist.mark>built-0</dist.mark>
+    <!-- One more test JVM than elsewhere, since these tests wait the most. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>
