@@ -104,11 +104,11 @@ public final class ImageDecoder {
     int width = orientation.transposed() ? down : across;
     int height = orientation.transposed() ? across : down;
     Framing framing = orientation.asStored(framer.apply(width, height));
-    try (MemoryBudget.Share memory = MemoryBudget.SHARED.share()) {
-      Pixels upright = orientation.upright(new Visible(framing, memory).of(codec));
-      String name = format.name().toLowerCase(Locale.ROOT);
-      return new DecodedImage(upright, width, height, name, header.exif().capturedAt());
-    }
+    Pixels upright =
+        MemoryBudget.SHARED.run(
+            memory -> orientation.upright(new Visible(framing, memory).of(codec)));
+    String name = format.name().toLowerCase(Locale.ROOT);
+    return new DecodedImage(upright, width, height, name, header.exif().capturedAt());
   }
 
   static Codec open(Format format, byte[] file) throws IOException {

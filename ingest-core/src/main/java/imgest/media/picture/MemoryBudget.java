@@ -2,7 +2,10 @@ package imgest.media.picture;
 
 import imgest.api.ErrorCode;
 import imgest.api.ImgestException;
+import java.io.IOException;
 import java.util.concurrent.Semaphore;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +32,24 @@ final class MemoryBudget {
   }
 
   Share share() {
-    return new Share();
+    return new Share(false);
+  }
+
+  /**
+   * Runs a decode, and once more with no other beside it if the heap runs out. The collector cannot
+   * move the others' large arrays, so memory that is free may not be in one piece.
+   */
+  <T> T run(IOFunction<Share, T> decode) throws IOException {
+    try (Share share = share()) {
+      return decode.apply(share);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      if (ExceptionUtils.indexOfType(e, OutOfMemoryError.class) < 0) {
+        throw e;
+      }
+    }
+    try (Share share = new Share(true)) {
+      return decode.apply(share);
+    }
   }
 
   static ImgestException exhausted(String need, @Nullable Throwable cause) {
@@ -42,7 +62,12 @@ final class MemoryBudget {
 
   /** What one decode holds. Use it from one thread. */
   final class Share implements AutoCloseable {
+    private final boolean alone;
     private int held;
+
+    private Share(boolean alone) {
+      this.alone = alone;
+    }
 
     long heapLimit() {
       return capacity;
@@ -55,7 +80,7 @@ final class MemoryBudget {
       if (heapBytes > capacity || nativeBytes > nativeLimit || heapBytes < 0 || nativeBytes < 0) {
         throw exhausted("about " + (total >>> 20) + " MB, more memory", null);
       }
-      int wanted = (int) Math.min(capacity / UNIT, total / UNIT + 1);
+      int wanted = (int) Math.min(capacity / UNIT, (alone ? capacity : total) / UNIT + 1);
       try {
         units.acquire(wanted);
       } catch (InterruptedException e) {

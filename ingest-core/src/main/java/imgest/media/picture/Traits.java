@@ -20,14 +20,14 @@ public record Traits(boolean holdsMore, boolean seeThrough, boolean lossless) {
         () -> {
           Codec codec = ImageDecoder.open(format, file);
           Framing.Span side = Framing.Span.whole(SIDE);
-          try (MemoryBudget.Share memory = MemoryBudget.SHARED.share()) {
-            return new Traits(
-                codec.holdsMore(),
-                format != Format.JPEG
-                    && new Visible(new Framing(side, side, Framing.Filter.BILINEAR), memory)
-                        .isSeeThrough(codec),
-                Set.of(Format.PNG, Format.BMP, Format.TIFF).contains(format));
-          }
+          return MemoryBudget.SHARED.run(
+              memory ->
+                  new Traits(
+                      codec.holdsMore(),
+                      format != Format.JPEG
+                          && new Visible(new Framing(side, side, Framing.Filter.BILINEAR), memory)
+                              .isSeeThrough(codec),
+                      Set.of(Format.PNG, Format.BMP, Format.TIFF).contains(format)));
         });
   }
 

@@ -25,6 +25,8 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -144,6 +146,35 @@ class MemoryTest {
     second.join();
     assertThatThrownBy(() -> budget.share().take(0, 200 * MEGABYTE))
         .hasFieldOrPropertyWithValue("code", ErrorCode.IMAGE_TOO_LARGE);
+  }
+
+  @Test
+  @Timeout(60)
+  void aDecodeThatRunsOutOfHeapIsTriedAgainAlone() throws Exception {
+    MemoryBudget budget = new MemoryBudget(100 * MEGABYTE);
+    AtomicInteger tries = new AtomicInteger();
+    FutureTask<Integer> decode =
+        new FutureTask<>(
+            () ->
+                budget.run(
+                    memory -> {
+                      memory.take(MEGABYTE, 0);
+                      if (tries.incrementAndGet() == 1) {
+                        throw new IOException(new OutOfMemoryError());
+                      }
+                      return tries.get();
+                    }));
+    Thread second = new Thread(decode);
+    try (MemoryBudget.Share first = budget.share()) {
+      first.take(MEGABYTE, 0);
+      second.start();
+      while (second.getState() != Thread.State.WAITING) {
+        assertThat(second.isAlive()).isTrue();
+        Thread.sleep(1);
+      }
+      assertThat(tries).hasValue(1);
+    }
+    assertThat(decode.get()).isEqualTo(2);
   }
 
   private static byte[] blackPng(int width, int height, int colourType, int depth)
