@@ -100,7 +100,7 @@ class ArchitectureTest {
     "java.sql.., imgest.[store.doris|source.table]..",
     "software.amazon.., imgest.source.s3",
     "org.bytedeco.., imgest.[media.picture|media.video|model.engine.onednn]",
-    "com.sun.jna.., imgest.model.engine.[onednn|avx2]",
+    "com.sun.jna.., imgest.model.engine.[onednn|x86]",
     "org.apache.pdfbox.., imgest.media.document",
     "org.apache.parquet.., imgest.export"
   })

@@ -2,28 +2,31 @@ package imgest.model.engine.onednn;
 
 import imgest.model.arch.Linear;
 import imgest.model.arch.Linear.Feed;
-import imgest.model.engine.avx2.Panels;
+import imgest.model.engine.x86.Tiling;
 import java.util.Locale;
 import org.bytedeco.dnnl.global.dnnl;
+import org.jspecify.annotations.Nullable;
 
 /** The number types in which a kind of CPU runs a folded tower fastest. */
 public enum Arithmetic {
   /** int8 after norms, and bf16 elsewhere, which here costs less than rounding each token. */
-  AMX(dnnl.dnnl_cpu_isa_avx512_core_amx),
+  AMX(dnnl.dnnl_cpu_isa_avx512_core_amx, null),
   /** int8 layers, and attention in bf16. */
-  AVX512_BF16(dnnl.dnnl_cpu_isa_avx512_core_bf16),
+  AVX512_BF16(dnnl.dnnl_cpu_isa_avx512_core_bf16, Tiling.AVX512_VNNI),
   /** int8 layers, and attention in fp32. */
-  AVX512_VNNI(dnnl.dnnl_cpu_isa_avx512_core_vnni),
+  AVX512_VNNI(dnnl.dnnl_cpu_isa_avx512_core_vnni, Tiling.AVX512_VNNI),
   /** The same with shorter vectors. */
-  AVX_VNNI(dnnl.dnnl_cpu_isa_avx2_vnni),
-  /** int8 layers on imgest's own kernel. */
-  AVX2(dnnl.dnnl_cpu_isa_avx2),
+  AVX_VNNI(dnnl.dnnl_cpu_isa_avx2_vnni, Tiling.AVX_VNNI),
+  /** The same without a dot-product instruction. */
+  AVX2(dnnl.dnnl_cpu_isa_avx2, Tiling.AVX2),
   /** int8 layers with 7-bit weights, since without VNNI oneDNN's sums would saturate on 8. */
-  SSE(0);
+  SSE(0, null);
 
   private final int instructions;
+  private final @Nullable Tiling tiling;
 
-  Arithmetic(int instructions) {
+  Arithmetic(int instructions, @Nullable Tiling tiling) {
+    this.tiling = tiling;
     this.instructions = instructions;
   }
 
@@ -46,14 +49,15 @@ public enum Arithmetic {
   }
 
   NumberType of(Linear layer) {
-    if (layer.feed() == Feed.EXACT || (this == AVX2 && !Panels.fit(layer))) {
+    if (layer.feed() == Feed.EXACT || (tiling != null && !tiling.fits(layer))) {
       return NumberType.FP32;
     }
     return this == AMX && layer.feed() != Feed.STANDARD ? NumberType.BF16 : NumberType.INT8;
   }
 
-  boolean hasOwnKernel(Linear layer) {
-    return this == AVX2 && of(layer) == NumberType.INT8;
+  /** Returns how imgest's own kernel runs int8 layers, or null if oneDNN's kernels run them. */
+  @Nullable Tiling tiling() {
+    return tiling;
   }
 
   int weightBits() {

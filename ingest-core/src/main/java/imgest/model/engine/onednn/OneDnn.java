@@ -2,7 +2,7 @@ package imgest.model.engine.onednn;
 
 import imgest.api.ImgestException;
 import imgest.io.ForeignMessage;
-import imgest.model.engine.avx2.Panels;
+import imgest.model.engine.x86.Tiling;
 import java.io.IOException;
 import java.util.Optional;
 import org.bytedeco.dnnl.global.dnnl;
@@ -33,8 +33,9 @@ public final class OneDnn {
     }
     try {
       Dnnl.load();
-      if (Arithmetic.ofThisCpu() == Arithmetic.AVX2) {
-        Panels.loadKernels();
+      Tiling tiling = Arithmetic.ofThisCpu().tiling();
+      if (tiling != null) {
+        tiling.loadKernels();
       }
       return Optional.empty();
     } catch (IOException | RuntimeException | LinkageError e) {

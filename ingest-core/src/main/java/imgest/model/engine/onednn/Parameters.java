@@ -2,7 +2,8 @@ package imgest.model.engine.onednn;
 
 import imgest.model.arch.Linear;
 import imgest.model.arch.Weight;
-import imgest.model.engine.avx2.Panels;
+import imgest.model.engine.x86.Panels;
+import imgest.model.engine.x86.Tiling;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -39,13 +40,14 @@ final class Parameters implements AutoCloseable {
   }
 
   private static ByteBuffer encode(Linear layer, Arithmetic arithmetic) {
-    if (arithmetic.hasOwnKernel(layer)) {
-      return Panels.pack(layer);
-    }
     NumberType type = arithmetic.of(layer);
-    return type == NumberType.INT8
+    if (type != NumberType.INT8) {
+      return FloatProduct.encode(layer, type);
+    }
+    Tiling tiling = arithmetic.tiling();
+    return tiling == null
         ? Int8Product.encode(layer, arithmetic.weightBits())
-        : FloatProduct.encode(layer, type);
+        : Panels.pack(tiling, layer);
   }
 
   /** Maps what {@link #compile} wrote, for items of about this many tokens. */
@@ -72,13 +74,14 @@ final class Parameters implements AutoCloseable {
 
   private static Product decode(
       Workspace space, Linear layer, Arithmetic arithmetic, NativeBuffer encoded, int tokens) {
-    if (arithmetic.hasOwnKernel(layer)) {
-      return new Avx2Product(layer, encoded);
-    }
     NumberType type = arithmetic.of(layer);
-    return type == NumberType.INT8
+    if (type != NumberType.INT8) {
+      return FloatProduct.decode(space, layer, type, encoded, tokens);
+    }
+    Tiling tiling = arithmetic.tiling();
+    return tiling == null
         ? new Int8Product(space, layer, encoded, tokens)
-        : FloatProduct.decode(space, layer, type, encoded, tokens);
+        : new AssembledProduct(tiling, layer, encoded);
   }
 
   Product product(Linear layer) {

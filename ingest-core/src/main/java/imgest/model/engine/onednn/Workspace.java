@@ -1,6 +1,6 @@
 package imgest.model.engine.onednn;
 
-import imgest.model.engine.avx2.RoundedTokens;
+import imgest.model.engine.x86.RoundedTokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -7,12 +7,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import imgest.api.Listener;
 import imgest.api.Precision;
+import imgest.io.Sha256;
 import imgest.model.TinyTower;
 import imgest.model.engine.CompiledCache;
 import imgest.model.engine.EagerEngine;
 import imgest.model.engine.Processor;
 import imgest.model.engine.Runner;
 import imgest.row.Vectors;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
@@ -83,6 +86,18 @@ class OneDnnRunnerTest {
             .containsExactly(last, within(1e-4f));
       }
     }
+  }
+
+  /** Users' caches would otherwise go on serving weights in the old layout. */
+  @Test
+  void changedLayersNeedANewRecipe() throws IOException {
+    ByteArrayOutputStream compiled = new ByteArrayOutputStream();
+    for (Arithmetic arithmetic : Arithmetic.values()) {
+      Parameters.compile(TinyTower.all().get(0).tower().folded().layers(), arithmetic, compiled);
+    }
+
+    assertThat(CompiledCache.RECIPE + " " + Sha256.hex(compiled.toByteArray()).substring(0, 12))
+        .isEqualTo("4 4da6fc800c76");
   }
 
   @Test

@@ -1,25 +1,28 @@
-package imgest.model.engine.avx2;
+package imgest.model.engine.x86;
 
-import static imgest.model.engine.avx2.Assembler.R8;
-import static imgest.model.engine.avx2.Assembler.R9;
-import static imgest.model.engine.avx2.Assembler.RAX;
-import static imgest.model.engine.avx2.Assembler.RCX;
-import static imgest.model.engine.avx2.Assembler.RDX;
-import static imgest.model.engine.avx2.Assembler.RSI;
-import static imgest.model.engine.avx2.Assembler.ymm;
-import static imgest.model.engine.avx2.NativeFunction.argument;
-import static imgest.model.engine.avx2.Tiling.SPAN;
-import static imgest.model.engine.avx2.Tiling.TOKENS;
-import static imgest.model.engine.avx2.Tiling.VECTOR_BYTES;
+import static imgest.model.engine.x86.Assembler.R10;
+import static imgest.model.engine.x86.Assembler.R11;
+import static imgest.model.engine.x86.Assembler.R8;
+import static imgest.model.engine.x86.Assembler.R9;
+import static imgest.model.engine.x86.Assembler.RAX;
+import static imgest.model.engine.x86.Assembler.RCX;
+import static imgest.model.engine.x86.Assembler.RDX;
+import static imgest.model.engine.x86.Assembler.RSI;
+import static imgest.model.engine.x86.Assembler.ymm;
+import static imgest.model.engine.x86.NativeFunction.argument;
+import static imgest.model.engine.x86.Tiling.SPAN;
 
 import imgest.model.engine.Int8Matrix;
-import imgest.model.engine.avx2.Assembler.Memory;
-import imgest.model.engine.avx2.Assembler.Register;
-import imgest.model.engine.avx2.Assembler.Vex;
+import imgest.model.engine.x86.Assembler.Memory;
+import imgest.model.engine.x86.Assembler.Register;
+import imgest.model.engine.x86.Assembler.Vex;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Rounds tokens from fp32 to bytes, each to the finest step that keeps the limits of {@link
- * Tiling}. The bytes are laid out as [tiles, spans, 4 tokens, 64], which is the order of their use.
+ * Rounds tokens from fp32 to bytes, each to the finest step that its {@link Sums} can take. The
+ * bytes are laid out as [tiles, spans, a tile's tokens, 64], which is the order of their use.
  */
 final class RoundingKernel {
   private static final Memory FLOATS = argument(0);
@@ -32,8 +35,14 @@ final class RoundingKernel {
   private static final Memory LEAST_SQUARE = argument(7);
   private static final Memory ONE = argument(8);
   private static final Memory SIGN_BITS = argument(9);
+  private static final Memory SCRATCH = argument(10);
+  private static final Memory MIXING_TABLE = argument(11);
+
+  private static final int VECTOR_BYTES = 32;
 
   private static final Register TOKEN = RAX;
+  private static final Register UNMIXED = R10;
+  private static final Register TABLE = R11;
   private static final Register READING = RSI;
   private static final Register WRITING = RDX;
   private static final Register TILE = R8;
@@ -42,30 +51,43 @@ final class RoundingKernel {
   private static final Register STEP = ymm(4);
   private static final Register SPARE = ymm(5);
 
-  private static final NativeFunction CODE = new NativeFunction(new RoundingKernel().assemble());
+  private static final Map<List<Object>, NativeFunction> ASSEMBLED = new ConcurrentHashMap<>();
 
   private final Assembler code = new Assembler();
+  private final Tiling tiling;
+  private final int mixedWidth;
 
-  private RoundingKernel() {}
+  private RoundingKernel(Tiling tiling, int mixedWidth) {
+    this.tiling = tiling;
+    this.mixedWidth = mixedWidth;
+  }
 
-  /** Assembles the code, by having the class initialised. */
-  static void load() {}
+  /** Returns the code that mixes and rounds tokens of this width, or for 0 only rounds any. */
+  static NativeFunction of(Tiling tiling, int mixedWidth) {
+    return ASSEMBLED.computeIfAbsent(
+        List.of(tiling, mixedWidth),
+        key -> new NativeFunction(new RoundingKernel(tiling, mixedWidth).assemble()));
+  }
 
-  /** Takes the addresses of [4 * tiles, 64 * spans] floats, as many bytes, and a float a token. */
-  static void run(long floats, long bytes, long steps, int spans, int tiles) {
-    CODE.call(
-        new long[] {
-          floats,
-          bytes,
-          steps,
-          spans,
-          tiles,
-          bits(Math.pow(Tiling.LARGEST, -2)),
-          bits(Math.pow(Tiling.TOKEN_LENGTH, -2)),
-          bits(Math.pow(Int8Matrix.LEAST_STEP, 2)),
-          bits(1),
-          0x80808080L
-        });
+  /** Takes the address of as many padded rows of floats as the tokens have. */
+  static void run(long floats, RoundedTokens tokens, boolean mix) {
+    Tiling tiling = tokens.tiling();
+    of(tiling, mix ? tokens.width() : 0)
+        .call(
+            new long[] {
+              floats,
+              tokens.bytes(),
+              tokens.steps(),
+              tokens.spans(),
+              tokens.tiles(),
+              bits(Math.pow(Tiling.LARGEST, -2)),
+              bits(Math.pow(StrandSums.TOKEN_LENGTH, -2)),
+              bits(Math.pow(Int8Matrix.LEAST_STEP, 2)),
+              bits(1),
+              0x80808080L,
+              tokens.scratch(),
+              Mixing.TABLE
+            });
   }
 
   private static long bits(double value) {
@@ -78,26 +100,40 @@ final class RoundingKernel {
   }
 
   private byte[] assemble() {
-    code.mov(TOKEN, FLOATS);
+    code.mov(mixedWidth == 0 ? TOKEN : UNMIXED, FLOATS);
+    code.mov(TABLE, MIXING_TABLE);
     code.mov(TILE, BYTES);
     code.mov(STEP_ADDRESS, STEPS);
     code.repeat(
         TILES,
         () -> {
-          for (int token = 0; token < TOKENS; token++) {
+          for (int token = 0; token < tiling.tokens; token++) {
+            if (mixedWidth != 0) {
+              mix();
+            }
             findStep();
             code.storeFirstFloat(STEP_ADDRESS.at(token * Float.BYTES), STEP);
             round(token);
             code.mov(TOKEN, READING);
           }
           code.mov(TILE, WRITING);
-          code.add(STEP_ADDRESS, TOKENS * Float.BYTES);
+          code.add(STEP_ADDRESS, tiling.tokens * Float.BYTES);
         });
     return code.finish();
   }
 
+  /** Mixes the next token into the scratch space, from where it is then rounded. */
+  private void mix() {
+    code.mov(READING, UNMIXED);
+    code.mov(WRITING, SCRATCH);
+    Mixing.emit(code, mixedWidth, READING, WRITING, TABLE);
+    code.add(UNMIXED, mixedWidth * Float.BYTES);
+    code.mov(TOKEN, SCRATCH);
+  }
+
   /** Finds the largest square of a value and of a strand's length, and from them the step. */
   private void findStep() {
+    boolean hasStrands = !tiling.hasDotProduct();
     Register strand = ymm(0);
     Register largestStrand = ymm(1);
     Register largest = ymm(2);
@@ -111,11 +147,15 @@ final class RoundingKernel {
             code.emit(Vex.VMOVUPS, SPARE, READING.at(offset));
             code.emit(Vex.VMULPS, SPARE, SPARE, SPARE);
             code.emit(Vex.VMAXPS, largest, largest, SPARE);
-            code.emit(Vex.VADDPS, strand, strand, SPARE);
+            if (hasStrands) {
+              code.emit(Vex.VADDPS, strand, strand, SPARE);
+            }
           }
-          // Lanes 0, 1, 4 and 5 are one strand, and the rest are the other.
-          across(Vex.VADDPS, strand, 1, 4);
-          code.emit(Vex.VMAXPS, largestStrand, largestStrand, strand);
+          if (hasStrands) {
+            // Lanes 0, 1, 4 and 5 are one strand, and the rest are the other.
+            across(Vex.VADDPS, strand, 1, 4);
+            code.emit(Vex.VMAXPS, largestStrand, largestStrand, strand);
+          }
           code.emit(Vex.VMAXPS, STEP, STEP, largest);
         });
     withConstant(Vex.VMULPS, STEP, PER_VALUE);
@@ -146,7 +186,7 @@ final class RoundingKernel {
             code.emit(Vex.VPXOR, ymm(0), ymm(0), SPARE);
             code.store(WRITING.at(token * SPAN + half * VECTOR_BYTES), ymm(0));
           }
-          code.add(WRITING, TOKENS * SPAN);
+          code.add(WRITING, tiling.tokens * SPAN);
         });
   }
 

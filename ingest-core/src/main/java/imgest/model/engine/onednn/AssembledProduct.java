@@ -1,18 +1,24 @@
 package imgest.model.engine.onednn;
 
+import imgest.model.arch.Activation;
 import imgest.model.arch.Linear;
-import imgest.model.engine.avx2.Panels;
-import imgest.model.engine.avx2.RoundedTokens;
+import imgest.model.engine.x86.Panels;
+import imgest.model.engine.x86.RoundedTokens;
+import imgest.model.engine.x86.Tiling;
 import org.jspecify.annotations.Nullable;
 
 /** An int8 layer on imgest's own kernel, which reads the packed weights where they are mapped. */
-final class Avx2Product implements Product {
+final class AssembledProduct implements Product {
+  private static final Fused.Function GELU = Fused.Function.of(Activation.GELU);
+
+  private final Tiling tiling;
   private final Linear layer;
   private final NativeBuffer packed;
   private final Mixer mixer;
 
   /** Takes what {@link Panels#pack} gave. */
-  Avx2Product(Linear layer, NativeBuffer packed) {
+  AssembledProduct(Tiling tiling, Linear layer, NativeBuffer packed) {
+    this.tiling = tiling;
     this.layer = layer;
     this.packed = packed;
     this.mixer = new Mixer(layer);
@@ -25,22 +31,27 @@ final class Avx2Product implements Product {
       Fused.@Nullable Function activation,
       @Nullable Tensor residual,
       NumberType type) {
-    RoundedTokens tokens =
-        input.rounded(RoundedTokens.class, () -> round(space, mixer.even(space, input)));
+    RoundedTokens tokens = input.rounded(RoundedTokens.class, () -> round(space, input));
     Tensor result = space.tensor(NumberType.FP32, tokens.count(), layer.outputs());
-    new Panels(packed.address(), layer.inputs(), layer.outputs())
+    boolean gelu = GELU.equals(activation) && tiling.hasGelu();
+    new Panels(tiling, packed.address(), layer.inputs(), layer.outputs())
         .multiply(
-            tokens, result.buffer().address(), residual == null ? 0 : residual.buffer().address());
-    if (activation != null) {
+            tokens,
+            result.buffer().address(),
+            gelu,
+            residual == null ? 0 : residual.buffer().address());
+    if (activation != null && !gelu) {
       space.run(Calls.map(activation, result.whole(), result.whole()));
     }
     return result;
   }
 
-  private static RoundedTokens round(Workspace space, Tensor x) {
+  private RoundedTokens round(Workspace space, Value input) {
+    boolean mix = tiling.mixes(layer);
+    Tensor x = mix ? input.in(space, NumberType.FP32) : mixer.even(space, input);
     NativeBuffer memory = space.take(RoundedTokens.bytesNeeded(x.rows(), x.width()));
-    RoundedTokens tokens = new RoundedTokens(memory.address(), x.rows(), x.width());
-    tokens.round(padded(space, x).buffer().address());
+    RoundedTokens tokens = new RoundedTokens(tiling, memory.address(), x.rows(), x.width());
+    tokens.round(padded(space, x).buffer().address(), mix);
     return tokens;
   }
 

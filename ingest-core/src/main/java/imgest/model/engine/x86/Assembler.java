@@ -1,4 +1,4 @@
-package imgest.model.engine.avx2;
+package imgest.model.engine.x86;
 
 import java.io.ByteArrayOutputStream;
 
@@ -26,8 +26,12 @@ final class Assembler {
     int number();
   }
 
-  /** A 64-bit or a 256-bit register, as the instruction implies. */
-  record Register(int number) implements Operand {
+  /** One of AVX-512's registers, or else one of 64 or 256 bits, as the instruction implies. */
+  record Register(int number, boolean is512) implements Operand {
+    Register(int number) {
+      this(number, false);
+    }
+
     /** Returns the memory at this offset from the address in the register. */
     Memory at(int offset) {
       return new Memory(number, offset);
@@ -36,14 +40,17 @@ final class Assembler {
 
   record Memory(int number, int offset) implements Operand {}
 
-  /** A vector instruction, by the three fields of its VEX encoding. */
+  /** A vector instruction, by three fields that its VEX and EVEX encodings share. */
   enum Vex {
     VADDPS(0, 1, 0x58),
     VBROADCASTSS(1, 2, 0x18),
     VCVTDQ2PS(0, 1, 0x5B),
     VCVTPS2DQ(1, 1, 0x5B),
     VDIVPS(0, 1, 0x5E),
+    VFMADD132PS(1, 2, 0x98),
+    VFMADD213PS(1, 2, 0xA8),
     VMAXPS(0, 1, 0x5F),
+    VMINPS(0, 1, 0x5D),
     VMOVUPS(0, 1, 0x10),
     VMOVUPS_TO_MEMORY(0, 1, 0x11),
     VMULPS(0, 1, 0x59),
@@ -51,6 +58,7 @@ final class Assembler {
     VPACKSSWB(1, 1, 0x63),
     VPADDD(1, 1, 0xFE),
     VPADDW(1, 1, 0xFD),
+    VPDPBUSD(1, 2, 0x50),
     VPERM2F128(1, 3, 0x06),
     VPERMILPS(1, 3, 0x04),
     VPMADDUBSW(1, 2, 0x04),
@@ -74,13 +82,21 @@ final class Assembler {
     return new Register(number);
   }
 
+  static Register zmm(int number) {
+    return new Register(number, true);
+  }
+
   void emit(Vex instruction, Register to, Register first, Operand second) {
-    vex(instruction, true, to, first, second);
+    if (to.is512()) {
+      evex(instruction, to, first, second);
+    } else {
+      vex(instruction, true, to, first, second);
+    }
   }
 
   void emit(Vex instruction, Register to, Operand from) {
     // Register 0 is how the encoding says that there is no further operand.
-    vex(instruction, true, to, ymm(0), from);
+    emit(instruction, to, ymm(0), from);
   }
 
   void store(Memory to, Register from) {
@@ -111,6 +127,11 @@ final class Assembler {
     wide(0x89, from.number(), to);
   }
 
+  void mov(Register to, int value) {
+    wide(0xC7, 0, to);
+    int32(value);
+  }
+
   void add(Register to, Operand from) {
     wide(0x03, to.number(), from);
   }
@@ -125,7 +146,7 @@ final class Assembler {
     code.write(0x40 | (memory.number() >> 3));
     code.write(0x0F);
     code.write(0x18);
-    operands(2, memory);
+    operands(2, memory, true);
   }
 
   /** Emits a loop that counts the counter down. It must start at 1 or more. */
@@ -153,21 +174,32 @@ final class Assembler {
     code.write(high | 0x40 | (second.number() < 8 ? 0x20 : 0) | instruction.map);
     code.write(last);
     code.write(instruction.opcode);
-    operands(to.number(), second);
+    operands(to.number(), second, true);
+  }
+
+  private void evex(Vex instruction, Register to, Register first, Operand second) {
+    int high = ((to.number() & 8) << 4) | ((second.number() & 24) << 2);
+    code.write(0x62);
+    code.write((~(high | (to.number() & 16)) & 0xF0) | instruction.map);
+    code.write(((~first.number() & 15) << 3) | 4 | instruction.prefix);
+    code.write(0x40 | ((~first.number() & 16) >> 1));
+    code.write(instruction.opcode);
+    // Here an offset of one byte would be multiplied by the operand's size.
+    operands(to.number(), second, false);
   }
 
   private void wide(int opcode, int register, Operand other) {
     code.write(0x48 | ((register >> 3) << 2) | (other.number() >> 3));
     code.write(opcode);
-    operands(register, other);
+    operands(register, other, true);
   }
 
   /** Writes the ModRM byte. RSP and R12, which would need a further one, are never addresses. */
-  private void operands(int register, Operand other) {
+  private void operands(int register, Operand other, boolean shortOffset) {
     int numbers = ((register & 7) << 3) | (other.number() & 7);
     if (!(other instanceof Memory memory)) {
       code.write(0xC0 | numbers);
-    } else if (memory.offset() == (byte) memory.offset()) {
+    } else if (shortOffset && memory.offset() == (byte) memory.offset()) {
       code.write(0x40 | numbers);
       code.write(memory.offset());
     } else {

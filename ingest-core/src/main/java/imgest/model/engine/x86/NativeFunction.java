@@ -1,6 +1,7 @@
-package imgest.model.engine.avx2;
+package imgest.model.engine.x86;
 
 import com.sun.jna.Function;
+import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 
@@ -9,6 +10,7 @@ final class NativeFunction {
   private static final int READ_AND_WRITE = 3;
   private static final int READ_AND_EXECUTE = 5;
   private static final int PRIVATE_AND_ANONYMOUS = 0x22;
+  private static final int ENTRY_BYTES = 64;
 
   private final Function function;
 
@@ -33,6 +35,22 @@ final class NativeFunction {
   /** Returns where a kernel finds the argument with this index. It may overwrite it. */
   static Assembler.Memory argument(int index) {
     return Assembler.RDI.at(index * Long.BYTES);
+  }
+
+  /** Returns the address of a lasting table in which each of these constants fills a vector. */
+  static long table(float[] constants) {
+    long memory = Native.malloc((constants.length + 1L) * ENTRY_BYTES);
+    long table = (memory + ENTRY_BYTES - 1) & -ENTRY_BYTES;
+    Pointer pointer = new Pointer(table);
+    for (int at = 0; at < constants.length * ENTRY_BYTES; at += Float.BYTES) {
+      pointer.setFloat(at, constants[at / ENTRY_BYTES]);
+    }
+    return table;
+  }
+
+  /** Returns where a kernel finds a constant of the table whose address is in the register. */
+  static Assembler.Memory entry(Assembler.Register table, int index) {
+    return table.at(index * ENTRY_BYTES);
   }
 
   void call(long[] arguments) {

@@ -1,0 +1,57 @@
+package imgest.model.engine.x86;
+
+import static imgest.model.engine.x86.Tiling.covering;
+
+import imgest.model.arch.Linear;
+import imgest.model.engine.Int8Matrix;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/**
+ * A layer's weights, packed at an address in the panels of a {@link Tiling}. Where the outputs do
+ * not fill the last panel, it overlaps the one before it.
+ */
+public record Panels(Tiling tiling, long address, int inputs, int outputs) {
+  public static ByteBuffer pack(Tiling tiling, Linear layer) {
+    Sums sums = Sums.of(tiling);
+    Int8Matrix matrix = sums.round(layer);
+    float[] bias = layer.biasOrZeros();
+    int inputs = layer.inputs();
+    int columns = tiling.outputs();
+    int panels = covering(layer.outputs(), columns);
+    int size = tiling.panelBytes(inputs);
+    ByteBuffer packed = ByteBuffer.allocate(panels * size).order(ByteOrder.LITTLE_ENDIAN);
+    for (int panel = 0; panel < panels; panel++) {
+      for (int column = 0; column < columns; column++) {
+        int output = Math.min(panel * columns, layer.outputs() - columns) + column;
+        int at = panel * size + column * Integer.BYTES;
+        sums.pack(
+            Arrays.copyOfRange(matrix.values(), output * inputs, (output + 1) * inputs),
+            packed,
+            at);
+        packed.putFloat(at + size - 2 * tiling.lineBytes(), matrix.scales()[output]);
+        packed.putFloat(at + size - tiling.lineBytes(), bias[output]);
+      }
+    }
+    return packed;
+  }
+
+  /**
+   * Writes the layer's outputs as padded rows of floats.
+   *
+   * @param gelu whether to apply GELU, which {@link Tiling#hasGelu} must allow
+   * @param residual the address of other rows that are then added to them, or 0 for none
+   */
+  public void multiply(RoundedTokens input, long output, boolean gelu, long residual) {
+    ProductKernel kernel = ProductKernel.of(tiling, gelu, residual != 0);
+    int rowBytes = outputs * Float.BYTES;
+    int whole = outputs / tiling.outputs();
+    kernel.run(input, address, whole, output, rowBytes, residual - output);
+    if (outputs % tiling.outputs() != 0) {
+      long last = address + (long) whole * tiling.panelBytes(inputs);
+      long column = output + rowBytes - tiling.lineBytes();
+      kernel.run(input, last, 1, column, rowBytes, residual - output);
+    }
+  }
+}

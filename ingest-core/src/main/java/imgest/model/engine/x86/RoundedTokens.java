@@ -1,0 +1,59 @@
+package imgest.model.engine.x86;
+
+import static imgest.model.engine.x86.Tiling.SPAN;
+import static imgest.model.engine.x86.Tiling.covering;
+
+/**
+ * The input of a product, rounded to bytes in memory that the caller owns. That memory holds the
+ * kernels' scratch space, then the bytes, and then each token's step.
+ */
+public record RoundedTokens(Tiling tiling, long address, int count, int width) {
+  /** Returns how many rows the kernels may read and write for this many tokens. */
+  public static int paddedCount(int count) {
+    int largestTile = Tiling.AVX512_VNNI.tokens;
+    return covering(count, largestTile) * largestTile;
+  }
+
+  /** Returns how wide a row of the input must be. Zeros fill what is beyond its own width. */
+  public static int paddedWidth(int width) {
+    return covering(width, SPAN) * SPAN;
+  }
+
+  public static long bytesNeeded(int count, int width) {
+    return scratchBytes(width) + (long) paddedCount(count) * (paddedWidth(width) + Float.BYTES);
+  }
+
+  /** Returns the room for a tile's totals, or for one mixed token. */
+  private static int scratchBytes(int width) {
+    return Math.max(StrandSums.TOTALS_BYTES, paddedWidth(width) * Float.BYTES);
+  }
+
+  /**
+   * Fills its memory from the padded rows of floats at this address.
+   *
+   * @param mix whether to mix each token's channels first, which {@link Tiling#mixes} must allow
+   */
+  public void round(long floats, boolean mix) {
+    RoundingKernel.run(floats, this, mix);
+  }
+
+  long scratch() {
+    return address;
+  }
+
+  long bytes() {
+    return address + scratchBytes(width);
+  }
+
+  long steps() {
+    return bytes() + (long) paddedCount(count) * paddedWidth(width);
+  }
+
+  int spans() {
+    return covering(width, SPAN);
+  }
+
+  int tiles() {
+    return covering(count, tiling.tokens);
+  }
+}

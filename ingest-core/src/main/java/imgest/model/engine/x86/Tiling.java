@@ -1,0 +1,86 @@
+package imgest.model.engine.x86;
+
+import imgest.model.arch.Linear;
+
+/**
+ * The sizes on which the kernels and the packed weights agree, for each set of instructions.
+ *
+ * <p>A product is worked out in tiles of a few tokens by three vectors of outputs, over spans of 64
+ * inputs. A <i>line</i> is four bytes for each output of a tile. A tile's weights are a
+ * <i>panel</i>: lines of weights, then a line of scales, and then a line of biases. Each sum's
+ * weights follow a line with the value at which it starts.
+ */
+public enum Tiling {
+  /** Sums of 16 bits, which start again in each span. */
+  AVX2(4, 32),
+  /** Sums of 32 bits, over all the inputs. */
+  AVX_VNNI(4, 32),
+  /** The same, with twice as many registers that are twice as long. */
+  AVX512_VNNI(8, 64);
+
+  static final int VECTORS = 3;
+  static final int SPAN = 64;
+
+  /** One instruction takes four inputs for each output. */
+  static final int STEPS = SPAN / 4;
+
+  /** The instruction takes tokens unsigned, so this is added to them. */
+  static final int ZERO = 128;
+
+  static final int LARGEST = 127;
+
+  final int tokens;
+  final int vectorBytes;
+
+  Tiling(int tokens, int vectorBytes) {
+    this.tokens = tokens;
+    this.vectorBytes = vectorBytes;
+  }
+
+  /** Says whether the layer fills a panel. */
+  public boolean fits(Linear layer) {
+    return layer.outputs() >= outputs();
+  }
+
+  /** Says whether the product kernel can apply GELU. That takes FMA, which AVX2 does not imply. */
+  public boolean hasGelu() {
+    return hasDotProduct();
+  }
+
+  /** Says whether the rounding kernel can also mix the layer's input. */
+  public boolean mixes(Linear layer) {
+    return this == AVX512_VNNI && layer.feed() == Linear.Feed.UNEVEN && Mixing.fits(layer.inputs());
+  }
+
+  /** Assembles the kernels now, so that a system which forbids that says so early. */
+  public void loadKernels() {
+    RoundingKernel.of(this, 0);
+    ProductKernel.of(this, false, false);
+  }
+
+  boolean hasDotProduct() {
+    return this != AVX2;
+  }
+
+  Assembler.Register vector(int number) {
+    return this == AVX512_VNNI ? Assembler.zmm(number) : Assembler.ymm(number);
+  }
+
+  int lineBytes() {
+    return VECTORS * vectorBytes;
+  }
+
+  int outputs() {
+    return lineBytes() / Float.BYTES;
+  }
+
+  int panelBytes(int inputs) {
+    int spans = covering(inputs, SPAN);
+    int starts = hasDotProduct() ? 1 : spans;
+    return (starts + spans * STEPS + 2) * lineBytes();
+  }
+
+  static int covering(int count, int size) {
+    return (count + size - 1) / size;
+  }
+}
