@@ -1,5 +1,9 @@
 package imgest.model.engine;
 
+import imgest.api.ErrorCode;
+import imgest.api.ImgestException;
+import imgest.api.settings.Message;
+import imgest.api.settings.Setting;
 import imgest.model.arch.Linear;
 import imgest.model.arch.Rotation;
 import java.util.Arrays;
@@ -20,7 +24,7 @@ public record Int8Matrix(byte[] values, float[] scales) {
   public static final float LEAST_STEP = 1e-15f;
 
   /** Mixing more channels costs more time than it gains in accuracy. */
-  private static final int MOST_MIXED = 32;
+  public static final int MOST_MIXED = 32;
 
   /**
    * Returns the rotation that an {@link Linear.Feed#UNEVEN} input needs while the tower runs. It
@@ -39,6 +43,8 @@ public record Int8Matrix(byte[] values, float[] scales) {
   public static Int8Matrix of(Linear layer, ToDoubleFunction<float[]> stepOf) {
     int inputs = layer.inputs();
     float[] weights = layer.weight().toFloats();
+    requireFinite(weights);
+    requireFinite(layer.biasOrZeros());
     if (layer.feed() == Linear.Feed.UNEVEN) {
       Rotation mixing = mixing(inputs);
       mixing.apply(weights, inputs / mixing.size());
@@ -53,6 +59,18 @@ public record Int8Matrix(byte[] values, float[] scales) {
       matrix.scales[output] = step;
     }
     return matrix;
+  }
+
+  /** Refuses NaN and infinity, which rounding would turn into numbers that look sound. */
+  private static void requireFinite(float[] values) {
+    if (!Float.isFinite(largest(values))) {
+      throw new ImgestException(
+          ErrorCode.MODEL_UNSUPPORTED,
+          Message.of(
+              "Cannot run the model in int8: its weights hold NaN or infinity. Give %s an undamaged"
+                  + " checkpoint.",
+              Setting.MODEL));
+    }
   }
 
   private static float largest(float[] values) {

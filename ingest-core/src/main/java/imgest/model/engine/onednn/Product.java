@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** A linear layer whose weights are ready for a kernel. Threads share it. */
 interface Product {
   /**
-   * Applies the layer, then the activation, and then adds the residual.
+   * Applies the layer, and then either applies the activation or adds the residual.
    *
    * @param type what the result is wanted in, though it may be given in fp32
    */

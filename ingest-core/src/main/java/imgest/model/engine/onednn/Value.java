@@ -59,7 +59,9 @@ final class Value {
     return converted;
   }
 
-  /** Returns it rounded to 8 bits, which is done once for all the layers that read it. */
+  /**
+   * Returns it rounded to 8 bits, once for all the layers that read it. They must have one feed.
+   */
   <T> T rounded(Class<T> form, Supplier<T> rounding) {
     if (!form.isInstance(rounded)) {
       rounded = rounding.get();

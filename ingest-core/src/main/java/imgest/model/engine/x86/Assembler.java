@@ -41,7 +41,7 @@ final class Assembler {
   record Memory(int number, int offset) implements Operand {}
 
   /** A vector instruction, by three fields that its VEX and EVEX encodings share. */
-  enum Vex {
+  enum Op {
     VADDPS(0, 1, 0x58),
     VBROADCASTSS(1, 2, 0x18),
     VCVTDQ2PS(0, 1, 0x5B),
@@ -71,7 +71,7 @@ final class Assembler {
     private final int map;
     private final int opcode;
 
-    Vex(int prefix, int map, int opcode) {
+    Op(int prefix, int map, int opcode) {
       this.prefix = prefix;
       this.map = map;
       this.opcode = opcode;
@@ -86,7 +86,7 @@ final class Assembler {
     return new Register(number, true);
   }
 
-  void emit(Vex instruction, Register to, Register first, Operand second) {
+  void emit(Op instruction, Register to, Register first, Operand second) {
     if (to.is512()) {
       evex(instruction, to, first, second);
     } else {
@@ -94,27 +94,27 @@ final class Assembler {
     }
   }
 
-  void emit(Vex instruction, Register to, Operand from) {
+  void emit(Op instruction, Register to, Operand from) {
     // Register 0 is how the encoding says that there is no further operand.
     emit(instruction, to, ymm(0), from);
   }
 
   void store(Memory to, Register from) {
-    emit(Vex.VMOVUPS_TO_MEMORY, from, to);
+    emit(Op.VMOVUPS_TO_MEMORY, from, to);
   }
 
   void storeFirstFloat(Memory to, Register from) {
-    vex(Vex.VEXTRACTPS, false, from, ymm(0), to);
+    vex(Op.VEXTRACTPS, false, from, ymm(0), to);
     code.write(0);
   }
 
   /** Copies eight floats so that each trades places with the one that is 1, 2 or 4 away. */
   void swap(Register to, Register from, int distance) {
     if (distance == 4) {
-      emit(Vex.VPERM2F128, to, from, from);
+      emit(Op.VPERM2F128, to, from, from);
       code.write(1);
     } else {
-      emit(Vex.VPERMILPS, to, from);
+      emit(Op.VPERMILPS, to, from);
       code.write(distance == 1 ? 0b10_11_00_01 : 0b01_00_11_10);
     }
   }
@@ -166,7 +166,7 @@ final class Assembler {
     return code.toByteArray();
   }
 
-  private void vex(Vex instruction, boolean is256, Register to, Register first, Operand second) {
+  private void vex(Op instruction, boolean is256, Register to, Register first, Operand second) {
     // The high bits of the registers' numbers are stored inverted.
     int high = to.number() < 8 ? 0x80 : 0;
     int last = ((~first.number() & 15) << 3) | (is256 ? 4 : 0) | instruction.prefix;
@@ -177,7 +177,7 @@ final class Assembler {
     operands(to.number(), second, true);
   }
 
-  private void evex(Vex instruction, Register to, Register first, Operand second) {
+  private void evex(Op instruction, Register to, Register first, Operand second) {
     int high = ((to.number() & 8) << 4) | ((second.number() & 24) << 2);
     code.write(0x62);
     code.write((~(high | (to.number() & 16)) & 0xF0) | instruction.map);

@@ -11,8 +11,8 @@ import static imgest.model.engine.x86.Tiling.VECTORS;
 
 import imgest.model.arch.Linear;
 import imgest.model.engine.Int8Matrix;
+import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
-import imgest.model.engine.x86.Assembler.Vex;
 import java.nio.ByteBuffer;
 
 /** Adds products with VNNI's dot-product instruction, which sums four of them into 32 bits. */
@@ -36,7 +36,7 @@ record DotSums(Tiling tiling) implements Sums {
   @Override
   public void emit(Assembler code) {
     for (int i = 0; i < tiling.tokens * VECTORS; i++) {
-      code.emit(Vex.VMOVUPS, tiling.vector(i), WEIGHTS.at(i % VECTORS * tiling.vectorBytes));
+      code.emit(Op.VMOVUPS, tiling.vector(i), WEIGHTS.at(i % VECTORS * tiling.vectorBytes));
     }
     code.add(WEIGHTS, tiling.lineBytes());
     code.mov(RCX, SPANS);
@@ -61,14 +61,14 @@ record DotSums(Tiling tiling) implements Sums {
     }
     for (int vector = 0; vector < VECTORS; vector++) {
       int offset = (step * VECTORS + vector) * tiling.vectorBytes;
-      code.emit(Vex.VMOVUPS, tiling.vector(weights + vector), WEIGHTS.at(offset));
+      code.emit(Op.VMOVUPS, tiling.vector(weights + vector), WEIGHTS.at(offset));
     }
     for (int token = 0; token < tiling.tokens; token++) {
       code.emit(
-          Vex.VBROADCASTSS, broadcast, INPUT.at(token * SPAN + RoundingKernel.offsetOfStep(step)));
+          Op.VBROADCASTSS, broadcast, INPUT.at(token * SPAN + RoundingKernel.offsetOfStep(step)));
       for (int vector = 0; vector < VECTORS; vector++) {
         Register sum = tiling.vector(token * VECTORS + vector);
-        code.emit(Vex.VPDPBUSD, sum, broadcast, tiling.vector(weights + vector));
+        code.emit(Op.VPDPBUSD, sum, broadcast, tiling.vector(weights + vector));
       }
     }
   }

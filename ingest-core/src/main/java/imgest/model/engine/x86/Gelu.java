@@ -2,8 +2,8 @@ package imgest.model.engine.x86;
 
 import static imgest.model.engine.x86.NativeFunction.entry;
 
+import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
-import imgest.model.engine.x86.Assembler.Vex;
 
 /**
  * Emits GELU, which is x times the normal distribution's share below x. That share is taken as a
@@ -41,14 +41,14 @@ final class Gelu {
     Register square = tiling.vector(spare + 1);
     Register share = tiling.vector(spare + 2);
     // Without this bound, a large negative value would magnify the polynomial's rounding error.
-    code.emit(Vex.VMAXPS, value, value, entry(table, LEAST));
-    code.emit(Vex.VMINPS, clamped, value, entry(table, MOST));
-    code.emit(Vex.VMULPS, square, clamped, clamped);
-    code.emit(Vex.VMOVUPS, share, entry(table, HIGHEST_POWER));
+    code.emit(Op.VMAXPS, value, value, entry(table, LEAST));
+    code.emit(Op.VMINPS, clamped, value, entry(table, MOST));
+    code.emit(Op.VMULPS, square, clamped, clamped);
+    code.emit(Op.VMOVUPS, share, entry(table, HIGHEST_POWER));
     for (int i = HIGHEST_POWER + 1; i < CONSTANTS.length; i++) {
-      code.emit(Vex.VFMADD213PS, share, square, entry(table, i));
+      code.emit(Op.VFMADD213PS, share, square, entry(table, i));
     }
-    code.emit(Vex.VFMADD213PS, share, clamped, entry(table, HALF));
-    code.emit(Vex.VMULPS, value, value, share);
+    code.emit(Op.VFMADD213PS, share, clamped, entry(table, HALF));
+    code.emit(Op.VMULPS, value, value, share);
   }
 }

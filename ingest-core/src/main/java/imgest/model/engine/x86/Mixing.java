@@ -4,8 +4,8 @@ import static imgest.model.engine.x86.Assembler.RCX;
 import static imgest.model.engine.x86.Assembler.zmm;
 
 import imgest.model.engine.Int8Matrix;
+import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
-import imgest.model.engine.x86.Assembler.Vex;
 import java.util.Arrays;
 
 /**
@@ -13,7 +13,7 @@ import java.util.Arrays;
  * vectors, which fill the registers of AVX-512.
  */
 final class Mixing {
-  private static final int SIZE = 32;
+  private static final int SIZE = Int8Matrix.MOST_MIXED;
   private static final int VECTOR_BYTES = Tiling.AVX512_VNNI.vectorBytes;
 
   /** The address of a table with each channel's factor, and then -2. */
@@ -40,18 +40,17 @@ final class Mixing {
         RCX,
         () -> {
           for (int i = 0; i < SIZE; i++) {
-            code.emit(Vex.VMOVUPS, zmm(i), from.at(i * stride));
+            code.emit(Op.VMOVUPS, zmm(i), from.at(i * stride));
             // This asks for the same place in the next token.
             code.prefetch(from.at((SIZE + i) * stride));
-            code.emit(Vex.VMULPS, zmm(i), zmm(i), NativeFunction.entry(table, i));
+            code.emit(Op.VMULPS, zmm(i), zmm(i), NativeFunction.entry(table, i));
           }
           for (int half = 1; half < SIZE; half *= 2) {
             for (int i = 0; i < SIZE; i++) {
               if ((i & half) == 0) {
                 // No register is spare, so the difference is the sum less twice the second value.
-                code.emit(Vex.VADDPS, zmm(i), zmm(i), zmm(i + half));
-                code.emit(
-                    Vex.VFMADD132PS, zmm(i + half), zmm(i), NativeFunction.entry(table, SIZE));
+                code.emit(Op.VADDPS, zmm(i), zmm(i), zmm(i + half));
+                code.emit(Op.VFMADD132PS, zmm(i + half), zmm(i), NativeFunction.entry(table, SIZE));
               }
             }
           }

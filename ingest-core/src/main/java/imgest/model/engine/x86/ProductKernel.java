@@ -12,8 +12,8 @@ import static imgest.model.engine.x86.NativeFunction.argument;
 import static imgest.model.engine.x86.Tiling.VECTORS;
 
 import imgest.model.engine.x86.Assembler.Memory;
+import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
-import imgest.model.engine.x86.Assembler.Vex;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Multiplies rounded tokens by panels of packed weights, with the bias, GELU and a residual. */
 final class ProductKernel {
   private static final Memory BYTES = argument(0);
-  private static final Memory STEPS = argument(1);
+  private static final Memory TOKEN_STEPS = argument(1);
   static final Memory SCRATCH = argument(2);
   static final Memory SPANS = argument(3);
   private static final Memory TILES = argument(4);
@@ -93,7 +93,7 @@ final class ProductKernel {
         PANELS,
         () -> {
           code.mov(INPUT, BYTES);
-          code.mov(STEP_ADDRESS, STEPS);
+          code.mov(STEP_ADDRESS, TOKEN_STEPS);
           code.mov(OUTPUT, COLUMN);
           code.mov(NEXT_PANEL, PANEL);
           code.add(NEXT_PANEL, PANEL_BYTES);
@@ -140,21 +140,21 @@ final class ProductKernel {
     Register step = tiling.vector(spare);
     code.mov(RAX, GELU_TABLE);
     for (int token = 0; token < tiling.tokens; token++) {
-      code.emit(Vex.VBROADCASTSS, step, STEP_ADDRESS.at(token * Float.BYTES));
+      code.emit(Op.VBROADCASTSS, step, STEP_ADDRESS.at(token * Float.BYTES));
       code.mov(RCX, OUTPUT);
       code.add(RCX, TO_RESIDUAL);
       for (int vector = 0; vector < VECTORS; vector++) {
         Register value = tiling.vector(token * VECTORS + vector);
         int offset = vector * tiling.vectorBytes;
-        code.emit(Vex.VCVTDQ2PS, value, value);
-        code.emit(Vex.VMULPS, value, value, WEIGHTS.at(offset));
-        code.emit(Vex.VMULPS, value, value, step);
-        code.emit(Vex.VADDPS, value, value, WEIGHTS.at(tiling.lineBytes() + offset));
+        code.emit(Op.VCVTDQ2PS, value, value);
+        code.emit(Op.VMULPS, value, value, WEIGHTS.at(offset));
+        code.emit(Op.VMULPS, value, value, step);
+        code.emit(Op.VADDPS, value, value, WEIGHTS.at(tiling.lineBytes() + offset));
         if (appliesGelu) {
           Gelu.emit(code, tiling, value, RAX, spare + 1);
         }
         if (addsResidual) {
-          code.emit(Vex.VADDPS, value, value, RCX.at(offset));
+          code.emit(Op.VADDPS, value, value, RCX.at(offset));
         }
         code.store(OUTPUT.at(offset), value);
       }

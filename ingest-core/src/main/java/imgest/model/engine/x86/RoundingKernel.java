@@ -14,8 +14,8 @@ import static imgest.model.engine.x86.Tiling.SPAN;
 
 import imgest.model.engine.Int8Matrix;
 import imgest.model.engine.x86.Assembler.Memory;
+import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
-import imgest.model.engine.x86.Assembler.Vex;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -137,53 +137,53 @@ final class RoundingKernel {
     Register strand = ymm(0);
     Register largestStrand = ymm(1);
     Register largest = ymm(2);
-    code.emit(Vex.VPXOR, STEP, STEP, STEP);
-    code.emit(Vex.VPXOR, largestStrand, largestStrand, largestStrand);
+    code.emit(Op.VPXOR, STEP, STEP, STEP);
+    code.emit(Op.VPXOR, largestStrand, largestStrand, largestStrand);
     forEachSpan(
         () -> {
-          code.emit(Vex.VPXOR, strand, strand, strand);
-          code.emit(Vex.VPXOR, largest, largest, largest);
+          code.emit(Op.VPXOR, strand, strand, strand);
+          code.emit(Op.VPXOR, largest, largest, largest);
           for (int offset = 0; offset < SPAN * Float.BYTES; offset += VECTOR_BYTES) {
-            code.emit(Vex.VMOVUPS, SPARE, READING.at(offset));
-            code.emit(Vex.VMULPS, SPARE, SPARE, SPARE);
-            code.emit(Vex.VMAXPS, largest, largest, SPARE);
+            code.emit(Op.VMOVUPS, SPARE, READING.at(offset));
+            code.emit(Op.VMULPS, SPARE, SPARE, SPARE);
+            code.emit(Op.VMAXPS, largest, largest, SPARE);
             if (hasStrands) {
-              code.emit(Vex.VADDPS, strand, strand, SPARE);
+              code.emit(Op.VADDPS, strand, strand, SPARE);
             }
           }
           if (hasStrands) {
             // Lanes 0, 1, 4 and 5 are one strand, and the rest are the other.
-            across(Vex.VADDPS, strand, 1, 4);
-            code.emit(Vex.VMAXPS, largestStrand, largestStrand, strand);
+            across(Op.VADDPS, strand, 1, 4);
+            code.emit(Op.VMAXPS, largestStrand, largestStrand, strand);
           }
-          code.emit(Vex.VMAXPS, STEP, STEP, largest);
+          code.emit(Op.VMAXPS, STEP, STEP, largest);
         });
-    withConstant(Vex.VMULPS, STEP, PER_VALUE);
-    withConstant(Vex.VMULPS, largestStrand, PER_STRAND);
-    code.emit(Vex.VMAXPS, STEP, STEP, largestStrand);
-    withConstant(Vex.VMAXPS, STEP, LEAST_SQUARE);
-    across(Vex.VMAXPS, STEP, 1, 2, 4);
-    code.emit(Vex.VSQRTPS, STEP, STEP);
+    withConstant(Op.VMULPS, STEP, PER_VALUE);
+    withConstant(Op.VMULPS, largestStrand, PER_STRAND);
+    code.emit(Op.VMAXPS, STEP, STEP, largestStrand);
+    withConstant(Op.VMAXPS, STEP, LEAST_SQUARE);
+    across(Op.VMAXPS, STEP, 1, 2, 4);
+    code.emit(Op.VSQRTPS, STEP, STEP);
   }
 
   private void round(int token) {
     Register factor = ymm(6);
-    code.emit(Vex.VBROADCASTSS, factor, ONE);
-    code.emit(Vex.VDIVPS, factor, factor, STEP);
-    code.emit(Vex.VBROADCASTSS, SPARE, SIGN_BITS);
+    code.emit(Op.VBROADCASTSS, factor, ONE);
+    code.emit(Op.VDIVPS, factor, factor, STEP);
+    code.emit(Op.VBROADCASTSS, SPARE, SIGN_BITS);
     code.mov(WRITING, TILE);
     forEachSpan(
         () -> {
           for (int half = 0; half < 2; half++) {
             for (int i = 0; i < 4; i++) {
-              code.emit(Vex.VMULPS, ymm(i), factor, READING.at((4 * half + i) * VECTOR_BYTES));
-              code.emit(Vex.VCVTPS2DQ, ymm(i), ymm(i));
+              code.emit(Op.VMULPS, ymm(i), factor, READING.at((4 * half + i) * VECTOR_BYTES));
+              code.emit(Op.VCVTPS2DQ, ymm(i), ymm(i));
             }
-            code.emit(Vex.VPACKSSDW, ymm(0), ymm(0), ymm(1));
-            code.emit(Vex.VPACKSSDW, ymm(2), ymm(2), ymm(3));
-            code.emit(Vex.VPACKSSWB, ymm(0), ymm(0), ymm(2));
+            code.emit(Op.VPACKSSDW, ymm(0), ymm(0), ymm(1));
+            code.emit(Op.VPACKSSDW, ymm(2), ymm(2), ymm(3));
+            code.emit(Op.VPACKSSWB, ymm(0), ymm(0), ymm(2));
             // Flipping a byte's sign bit adds 128 to it.
-            code.emit(Vex.VPXOR, ymm(0), ymm(0), SPARE);
+            code.emit(Op.VPXOR, ymm(0), ymm(0), SPARE);
             code.store(WRITING.at(token * SPAN + half * VECTOR_BYTES), ymm(0));
           }
           code.add(WRITING, tiling.tokens * SPAN);
@@ -202,15 +202,15 @@ final class RoundingKernel {
   }
 
   /** Combines each lane with those that lie at these distances. */
-  private void across(Vex instruction, Register vector, int... distances) {
+  private void across(Op instruction, Register vector, int... distances) {
     for (int distance : distances) {
       code.swap(SPARE, vector, distance);
       code.emit(instruction, vector, vector, SPARE);
     }
   }
 
-  private void withConstant(Vex instruction, Register vector, Memory constant) {
-    code.emit(Vex.VBROADCASTSS, SPARE, constant);
+  private void withConstant(Op instruction, Register vector, Memory constant) {
+    code.emit(Op.VBROADCASTSS, SPARE, constant);
     code.emit(instruction, vector, vector, SPARE);
   }
 }

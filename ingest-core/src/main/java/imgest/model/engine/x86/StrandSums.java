@@ -15,8 +15,8 @@ import static imgest.model.engine.x86.Tiling.covering;
 
 import imgest.model.arch.Linear;
 import imgest.model.engine.Int8Matrix;
+import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
-import imgest.model.engine.x86.Assembler.Vex;
 import java.nio.ByteBuffer;
 
 /**
@@ -100,7 +100,7 @@ final class StrandSums implements Sums {
   @Override
   public void emit(Assembler code) {
     code.mov(TOTALS, SCRATCH);
-    code.emit(Vex.VPXOR, SPARE, SPARE, SPARE);
+    code.emit(Op.VPXOR, SPARE, SPARE, SPARE);
     for (int i = 0; i < TOKENS * VECTORS; i++) {
       code.store(TOTALS.at(i * VECTOR_BYTES), SPARE);
     }
@@ -110,7 +110,7 @@ final class StrandSums implements Sums {
 
   private static void span(Assembler code) {
     for (int i = 0; i < TOKENS * VECTORS; i++) {
-      code.emit(Vex.VMOVUPS, ymm(i), i < VECTORS ? WEIGHTS.at(i * VECTOR_BYTES) : ymm(i % VECTORS));
+      code.emit(Op.VMOVUPS, ymm(i), i < VECTORS ? WEIGHTS.at(i * VECTOR_BYTES) : ymm(i % VECTORS));
     }
     code.prefetch(NEXT_PANEL.at(0));
     code.add(NEXT_PANEL, 64);
@@ -118,10 +118,10 @@ final class StrandSums implements Sums {
       step(code, step);
     }
     // Multiplying by ones adds each output's two sums, in 32 bits.
-    code.emit(Vex.VBROADCASTSS, SPARE, PAIR_OF_ONES);
+    code.emit(Op.VBROADCASTSS, SPARE, PAIR_OF_ONES);
     for (int i = 0; i < TOKENS * VECTORS; i++) {
-      code.emit(Vex.VPMADDWD, ymm(i), ymm(i), SPARE);
-      code.emit(Vex.VPADDD, ymm(i), ymm(i), TOTALS.at(i * VECTOR_BYTES));
+      code.emit(Op.VPMADDWD, ymm(i), ymm(i), SPARE);
+      code.emit(Op.VPADDD, ymm(i), ymm(i), TOTALS.at(i * VECTOR_BYTES));
       code.store(TOTALS.at(i * VECTOR_BYTES), ymm(i));
     }
     code.add(WEIGHTS, SPAN_BYTES);
@@ -131,18 +131,18 @@ final class StrandSums implements Sums {
   /** Takes four inputs of each token. No register is left for the third vector of weights. */
   private static void step(Assembler code, int step) {
     int line = (1 + step) * LINE_BYTES;
-    code.emit(Vex.VMOVUPS, ymm(12), WEIGHTS.at(line));
-    code.emit(Vex.VMOVUPS, ymm(13), WEIGHTS.at(line + VECTOR_BYTES));
+    code.emit(Op.VMOVUPS, ymm(12), WEIGHTS.at(line));
+    code.emit(Op.VMOVUPS, ymm(13), WEIGHTS.at(line + VECTOR_BYTES));
     for (int token = 0; token < TOKENS; token++) {
       code.emit(
-          Vex.VBROADCASTSS, BROADCAST, INPUT.at(token * SPAN + RoundingKernel.offsetOfStep(step)));
+          Op.VBROADCASTSS, BROADCAST, INPUT.at(token * SPAN + RoundingKernel.offsetOfStep(step)));
       int first = token * VECTORS;
-      code.emit(Vex.VPMADDUBSW, SPARE, BROADCAST, ymm(12));
-      code.emit(Vex.VPADDW, ymm(first), ymm(first), SPARE);
-      code.emit(Vex.VPMADDUBSW, SPARE, BROADCAST, ymm(13));
-      code.emit(Vex.VPMADDUBSW, BROADCAST, BROADCAST, WEIGHTS.at(line + 2 * VECTOR_BYTES));
-      code.emit(Vex.VPADDW, ymm(first + 1), ymm(first + 1), SPARE);
-      code.emit(Vex.VPADDW, ymm(first + 2), ymm(first + 2), BROADCAST);
+      code.emit(Op.VPMADDUBSW, SPARE, BROADCAST, ymm(12));
+      code.emit(Op.VPADDW, ymm(first), ymm(first), SPARE);
+      code.emit(Op.VPMADDUBSW, SPARE, BROADCAST, ymm(13));
+      code.emit(Op.VPMADDUBSW, BROADCAST, BROADCAST, WEIGHTS.at(line + 2 * VECTOR_BYTES));
+      code.emit(Op.VPADDW, ymm(first + 1), ymm(first + 1), SPARE);
+      code.emit(Op.VPADDW, ymm(first + 2), ymm(first + 2), BROADCAST);
     }
   }
 }

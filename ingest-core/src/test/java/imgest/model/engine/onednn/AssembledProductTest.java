@@ -1,6 +1,7 @@
 package imgest.model.engine.onednn;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -118,33 +119,42 @@ class AssembledProductTest {
 
   /** Unmixed, the large channel would leave the others, which alone count here, no precision. */
   @ParameterizedTest
-  @ValueSource(ints = {96, 512, 1536, 3072})
+  @ValueSource(ints = {480, 512, 1536, 3072})
   void unevenChannelsAreMixed(int inputs) {
     Random random = new Random(3);
     float[] x = values(11 * inputs, i -> i % inputs == 5 ? 300 : random.nextGaussian());
     float[] weights = values(PANEL * inputs, i -> i % inputs == 5 ? 0 : random.nextGaussian());
 
-    assertMultiplies(x, weights, inputs, Feed.UNEVEN, 0.003 + 0.08 / Math.sqrt(inputs));
+    assertMultiplies(x, weights, inputs, Feed.UNEVEN, 0.0015 + 0.04 / Math.sqrt(inputs));
   }
 
-  /** With weights of zero, each output is the activation of its bias. */
+  @Test
+  void weightsThatAreNotFiniteAreRefused() {
+    float[] damaged = values(PANEL, i -> i == 7 ? Float.NaN : 1);
+    float[] sound = new float[PANEL];
+
+    assertThatThrownBy(() -> product(damaged, sound, Feed.EVEN)).hasMessageContaining("NaN");
+    assertThatThrownBy(() -> product(sound, damaged, Feed.EVEN)).hasMessageContaining("NaN");
+  }
+
+  /** The tokens' sizes take the sums from far inside GELU's bend to far outside it. */
   @Test
   void geluIsThatOfOneDnn() {
-    float[] x = values(2001, i -> i % 2000 == 0 ? i - 1000 : (i - 1000) / 100.0);
-    Product product = product(new float[64 * x.length], x, Feed.EVEN);
+    Random random = new Random(4);
+    float[] x = values(13 * 64, i -> Math.scalb(1.0, i / 64 - 6) * random.nextGaussian());
+    Product product =
+        product(values(100 * 64, i -> random.nextGaussian()), new float[100], Feed.EVEN);
     Fused.Function gelu = Fused.Function.of(Activation.GELU);
     try (Workspace space = new Workspace()) {
-      Tensor expected = tensor(space, x, x.length);
-      space.run(Calls.map(gelu, expected.whole(), expected.whole()));
-      Value input = new Value(1, tensor(space, new float[64], 64));
-      Tensor actual = product.apply(space, input, gelu, null, NumberType.FP32);
+      Value input = new Value(13, tensor(space, x, 64));
+      Tensor apart = product.apply(space, input, null, null, NumberType.FP32);
+      space.run(Calls.map(gelu, apart.whole(), apart.whole()));
+      Tensor fused = product.apply(space, input, gelu, null, NumberType.FP32);
 
-      for (int i = 0; i < x.length; i++) {
-        assertThat(actual.buffer().bytes().getFloat(i * Float.BYTES))
-            .as("GELU of %s", x[i])
-            .isCloseTo(
-                expected.buffer().bytes().getFloat(i * Float.BYTES),
-                within(2e-4f + 5e-6f * Math.max(0, x[i])));
+      for (int at = 0; at < 13 * 100 * Float.BYTES; at += Float.BYTES) {
+        float expected = apart.buffer().bytes().getFloat(at);
+        assertThat(fused.buffer().bytes().getFloat(at))
+            .isCloseTo(expected, within(2e-4f + 5e-6f * expected));
       }
     }
   }

@@ -93,11 +93,13 @@ class OneDnnRunnerTest {
   void changedLayersNeedANewRecipe() throws IOException {
     ByteArrayOutputStream compiled = new ByteArrayOutputStream();
     for (Arithmetic arithmetic : Arithmetic.values()) {
-      Parameters.compile(TinyTower.all().get(0).tower().folded().layers(), arithmetic, compiled);
+      for (TinyTower tiny : TinyTower.all()) {
+        Parameters.compile(tiny.tower().folded().layers(), arithmetic, compiled);
+      }
     }
 
     assertThat(CompiledCache.RECIPE + " " + Sha256.hex(compiled.toByteArray()).substring(0, 12))
-        .isEqualTo("4 4da6fc800c76");
+        .isEqualTo("4 73c913834487");
   }
 
   @Test
