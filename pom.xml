@@ -202,7 +202,7 @@
               <!-- DJL would otherwise ask the cloud metadata address and report home. -->
               <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
               <aws.disableEc2Metadata>true</aws.disableEc2Metadata>
-              <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
+              <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
           </configuration>
         </plugin>

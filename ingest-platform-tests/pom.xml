@@ -95,7 +95,7 @@
             <imgest.project>${project.root}</imgest.project>
             <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
             <aws.disableEc2Metadata>true</aws.disableEc2Metadata>
-            <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
+            <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>
         </configuration>
         <executions>
