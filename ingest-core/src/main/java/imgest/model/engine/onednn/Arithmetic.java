@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The number types in which a kind of CPU runs a folded tower fastest. */
 public enum Arithmetic {
-  /** int8 after norms, and bf16 elsewhere, which here costs less than rounding each token. */
-  AMX(dnnl.dnnl_cpu_isa_avx512_core_amx, null),
-  /** int8 layers, and attention in bf16. */
+  /** int8 layers, and attention in bf16, both on the matrix unit. */
+  AMX(dnnl.dnnl_cpu_isa_avx512_core_amx, Tiling.AMX),
+  /** The same on the vector unit. */
   AVX512_BF16(dnnl.dnnl_cpu_isa_avx512_core_bf16, Tiling.AVX512_VNNI),
   /** int8 layers, and attention in fp32. */
   AVX512_VNNI(dnnl.dnnl_cpu_isa_avx512_core_vnni, Tiling.AVX512_VNNI),
@@ -49,10 +49,8 @@ public enum Arithmetic {
   }
 
   NumberType of(Linear layer) {
-    if (layer.feed() == Feed.EXACT || (tiling != null && !tiling.fits(layer))) {
-      return NumberType.FP32;
-    }
-    return this == AMX && layer.feed() != Feed.STANDARD ? NumberType.BF16 : NumberType.INT8;
+    boolean exact = layer.feed() == Feed.EXACT || (tiling != null && !tiling.fits(layer));
+    return exact ? NumberType.FP32 : NumberType.INT8;
   }
 
   /** Returns how imgest's own kernel runs int8 layers, or null if oneDNN's kernels run them. */

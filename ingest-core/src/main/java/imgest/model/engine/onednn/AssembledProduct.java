@@ -2,6 +2,7 @@ package imgest.model.engine.onednn;
 
 import imgest.model.arch.Activation;
 import imgest.model.arch.Linear;
+import imgest.model.engine.x86.Finish;
 import imgest.model.engine.x86.Panels;
 import imgest.model.engine.x86.RoundedTokens;
 import imgest.model.engine.x86.Tiling;
@@ -32,13 +33,14 @@ final class AssembledProduct implements Product {
       @Nullable Tensor residual,
       NumberType type) {
     RoundedTokens tokens = input.rounded(RoundedTokens.class, () -> round(space, input));
-    Tensor result = space.tensor(NumberType.FP32, tokens.count(), layer.outputs());
     boolean gelu = GELU.equals(activation) && tiling.hasGelu();
+    boolean bfloats = type == NumberType.BF16 && tiling.hasBfloats() && residual == null;
+    Tensor result = space.tensor(bfloats ? type : NumberType.FP32, tokens.count(), layer.outputs());
     new Panels(tiling, packed.address(), layer.inputs(), layer.outputs())
         .multiply(
             tokens,
+            new Finish(gelu, residual != null, bfloats),
             result.buffer().address(),
-            gelu,
             residual == null ? 0 : residual.buffer().address());
     if (activation != null && !gelu) {
       space.run(Calls.map(activation, result.whole(), result.whole()));
@@ -48,10 +50,15 @@ final class AssembledProduct implements Product {
 
   private RoundedTokens round(Workspace space, Value input) {
     boolean mix = tiling.mixes(layer);
-    Tensor x = mix ? input.in(space, NumberType.FP32) : mixer.even(space, input);
+    // An MLP's activations are asked for in bf16, in which they fit a core's cache.
+    boolean bfloats = mix && tiling.hasBfloats() && input.deferred() != null;
+    Tensor x =
+        mix
+            ? input.in(space, bfloats ? NumberType.BF16 : NumberType.FP32)
+            : mixer.even(space, input);
     NativeBuffer memory = space.take(RoundedTokens.bytesNeeded(x.rows(), x.width()));
     RoundedTokens tokens = new RoundedTokens(tiling, memory.address(), x.rows(), x.width());
-    tokens.round(padded(space, x).buffer().address(), mix);
+    tokens.round(padded(space, x).buffer().address(), mix, bfloats);
     return tokens;
   }
 

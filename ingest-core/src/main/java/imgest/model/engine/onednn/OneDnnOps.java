@@ -107,6 +107,9 @@ record OneDnnOps(Workspace space, Parameters parameters, @Nullable Arithmetic ar
 
   @Override
   public Value attention(Value query, Value key, Value value, int heads, Mask mask) {
+    if (arithmetic == Arithmetic.AMX && AssembledAttention.fits(query, key, heads, mask)) {
+      return new Value(query.tokens(), AssembledAttention.attend(space, query, key, value, heads));
+    }
     NumberType type = arithmetic == null || query.tokens() == 1 ? FP32 : arithmetic.attention();
     Value scaled =
         map(query, Fused.Function.times((float) Math.sqrt((double) heads / query.width())));

@@ -19,6 +19,11 @@ final class Assembler {
   static final Register R10 = new Register(10);
   static final Register R11 = new Register(11);
 
+  /** A register that only the body of {@link #withAmx} may overwrite. */
+  static final Register RBX = new Register(3);
+
+  private static final int NO_INDEX = 4;
+
   private final ByteArrayOutputStream code = new ByteArrayOutputStream();
 
   /** A register, or a place in memory. */
@@ -38,45 +43,20 @@ final class Assembler {
     }
   }
 
-  record Memory(int number, int offset) implements Operand {}
+  record Memory(int number, int offset) implements Operand {
+    /** Returns the rows that start here, and lie a register's value times 1, 2, 4 or 8 apart. */
+    Rows every(Register stride, int times) {
+      return new Rows(number, offset, stride.number(), times);
+    }
 
-  /** A vector instruction, by three fields that its VEX and EVEX encodings share. */
-  enum Op {
-    VADDPS(0, 1, 0x58),
-    VBROADCASTSS(1, 2, 0x18),
-    VCVTDQ2PS(0, 1, 0x5B),
-    VCVTPS2DQ(1, 1, 0x5B),
-    VDIVPS(0, 1, 0x5E),
-    VFMADD132PS(1, 2, 0x98),
-    VFMADD213PS(1, 2, 0xA8),
-    VMAXPS(0, 1, 0x5F),
-    VMINPS(0, 1, 0x5D),
-    VMOVUPS(0, 1, 0x10),
-    VMOVUPS_TO_MEMORY(0, 1, 0x11),
-    VMULPS(0, 1, 0x59),
-    VPACKSSDW(1, 1, 0x6B),
-    VPACKSSWB(1, 1, 0x63),
-    VPADDD(1, 1, 0xFE),
-    VPADDW(1, 1, 0xFD),
-    VPDPBUSD(1, 2, 0x50),
-    VPERM2F128(1, 3, 0x06),
-    VPERMILPS(1, 3, 0x04),
-    VPMADDUBSW(1, 2, 0x04),
-    VPMADDWD(1, 1, 0xF5),
-    VPXOR(1, 1, 0xEF),
-    VSQRTPS(0, 1, 0x51),
-    VEXTRACTPS(1, 3, 0x17);
-
-    private final int prefix;
-    private final int map;
-    private final int opcode;
-
-    Op(int prefix, int map, int opcode) {
-      this.prefix = prefix;
-      this.map = map;
-      this.opcode = opcode;
+    /** Returns rows that are all this one. */
+    Rows repeated() {
+      return new Rows(number, offset, NO_INDEX, 1);
     }
   }
+
+  /** The memory of one of AMX's registers, which hold up to 16 rows of 64 bytes. */
+  record Rows(int number, int offset, int index, int times) implements Operand {}
 
   static Register ymm(int number) {
     return new Register(number);
@@ -99,6 +79,19 @@ final class Assembler {
     emit(instruction, to, ymm(0), from);
   }
 
+  /** Emits an instruction that ends in a constant byte. */
+  void emit(Op instruction, Register to, Register first, Operand second, int constant) {
+    emit(instruction, to, first, second);
+    code.write(constant);
+  }
+
+  /** Loads sixteen bf16 values as floats. */
+  void loadBfloats(Register to, Memory from) {
+    emit(Op.VPMOVZXWD, to, from);
+    // This shift has a 6 where others have their destination.
+    emit(Op.VPSLLD, zmm(6), to, to, Short.SIZE);
+  }
+
   void store(Memory to, Register from) {
     emit(Op.VMOVUPS_TO_MEMORY, from, to);
   }
@@ -108,15 +101,44 @@ final class Assembler {
     code.write(0);
   }
 
-  /** Copies eight floats so that each trades places with the one that is 1, 2 or 4 away. */
-  void swap(Register to, Register from, int distance) {
-    if (distance == 4) {
-      emit(Op.VPERM2F128, to, from, from);
-      code.write(1);
-    } else {
-      emit(Op.VPERMILPS, to, from);
-      code.write(distance == 1 ? 0b10_11_00_01 : 0b01_00_11_10);
+  /** Combines each float of a vector with those that lie at these distances: 1, 2, 4 or 8. */
+  void across(Op instruction, Register vector, Register spare, int... distances) {
+    for (int distance : distances) {
+      int order = distance == 1 || distance == 4 ? 0b10_11_00_01 : 0b01_00_11_10;
+      if (distance < 4) {
+        emit(Op.VPERMILPS, spare, ymm(0), vector, order);
+      } else if (vector.is512()) {
+        emit(Op.VSHUFF32X4, spare, vector, vector, order);
+      } else {
+        emit(Op.VPERM2F128, spare, vector, vector, 1);
+      }
+      emit(instruction, vector, vector, spare);
     }
+  }
+
+  /** Emits code that may use AMX, given an argument from {@link AmxConfig}. It overwrites RAX. */
+  void withAmx(Memory config, Runnable body) {
+    // PUSH and POP, which have the register in their opcode.
+    code.write(0x50 | RBX.number());
+    mov(RAX, config);
+    vex(Op.LDTILECFG, false, ymm(0), ymm(0), RAX.at(0));
+    body.run();
+    vex(Op.TILERELEASE, false, ymm(0), ymm(0), ymm(0));
+    code.write(0x58 | RBX.number());
+  }
+
+  /** Loads or stores the AMX register with this number. */
+  void move(Op instruction, int tmm, Rows rows) {
+    vex(instruction, false, new Register(tmm), ymm(0), rows);
+  }
+
+  void zero(int tmm) {
+    vex(Op.TILEZERO, false, new Register(tmm), ymm(0), ymm(0));
+  }
+
+  /** Adds the product of two AMX registers to a third. */
+  void multiply(Op instruction, int sums, int left, int right) {
+    vex(instruction, false, new Register(sums), new Register(right), new Register(left));
   }
 
   void mov(Register to, Operand from) {
@@ -127,7 +149,7 @@ final class Assembler {
     wide(0x89, from.number(), to);
   }
 
-  void mov(Register to, int value) {
+  void mov(Operand to, int value) {
     wide(0xC7, 0, to);
     int32(value);
   }
@@ -139,6 +161,11 @@ final class Assembler {
   void add(Operand to, int value) {
     wide(0x81, 0, to);
     int32(value);
+  }
+
+  void imul(Register to, Operand from, int factor) {
+    wide(0x69, to.number(), from);
+    int32(factor);
   }
 
   /** Asks for the memory to be brought into the second-level cache. */
@@ -170,8 +197,9 @@ final class Assembler {
     // The high bits of the registers' numbers are stored inverted.
     int high = to.number() < 8 ? 0x80 : 0;
     int last = ((~first.number() & 15) << 3) | (is256 ? 4 : 0) | instruction.prefix;
+    int index = second instanceof Rows rows && rows.index() >= 8 ? 0 : 0x40;
     code.write(0xC4);
-    code.write(high | 0x40 | (second.number() < 8 ? 0x20 : 0) | instruction.map);
+    code.write(high | index | (second.number() < 8 ? 0x20 : 0) | instruction.map);
     code.write(last);
     code.write(instruction.opcode);
     operands(to.number(), second, true);
@@ -194,10 +222,15 @@ final class Assembler {
     operands(register, other, true);
   }
 
-  /** Writes the ModRM byte. RSP and R12, which would need a further one, are never addresses. */
+  /** Writes the ModRM byte, and for rows the SIB byte. RSP and R12 are never addresses. */
   private void operands(int register, Operand other, boolean shortOffset) {
     int numbers = ((register & 7) << 3) | (other.number() & 7);
-    if (!(other instanceof Memory memory)) {
+    if (other instanceof Rows rows) {
+      int scale = Integer.numberOfTrailingZeros(rows.times());
+      code.write(0x84 | ((register & 7) << 3));
+      code.write((scale << 6) | ((rows.index() & 7) << 3) | (rows.number() & 7));
+      int32(rows.offset());
+    } else if (!(other instanceof Memory memory)) {
       code.write(0xC0 | numbers);
     } else if (shortOffset && memory.offset() == (byte) memory.offset()) {
       code.write(0x40 | numbers);

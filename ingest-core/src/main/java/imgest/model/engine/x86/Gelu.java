@@ -2,7 +2,6 @@ package imgest.model.engine.x86;
 
 import static imgest.model.engine.x86.NativeFunction.entry;
 
-import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
 
 /**

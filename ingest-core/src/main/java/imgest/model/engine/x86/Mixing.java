@@ -4,7 +4,6 @@ import static imgest.model.engine.x86.Assembler.RCX;
 import static imgest.model.engine.x86.Assembler.zmm;
 
 import imgest.model.engine.Int8Matrix;
-import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
 import java.util.Arrays;
 
@@ -33,16 +32,22 @@ final class Mixing {
   }
 
   /** Takes registers with addresses. It overwrites the first two, RCX and every vector. */
-  static void emit(Assembler code, int width, Register from, Register to, Register table) {
+  static void emit(
+      Assembler code, int width, boolean bfloats, Register from, Register to, Register table) {
     int stride = width * Float.BYTES / SIZE;
+    int narrowing = bfloats ? 2 : 1;
     code.mov(RCX, stride / VECTOR_BYTES);
     code.repeat(
         RCX,
         () -> {
           for (int i = 0; i < SIZE; i++) {
-            code.emit(Op.VMOVUPS, zmm(i), from.at(i * stride));
+            if (bfloats) {
+              code.loadBfloats(zmm(i), from.at(i * stride / narrowing));
+            } else {
+              code.emit(Op.VMOVUPS, zmm(i), from.at(i * stride));
+            }
             // This asks for the same place in the next token.
-            code.prefetch(from.at((SIZE + i) * stride));
+            code.prefetch(from.at((SIZE + i) * stride / narrowing));
             code.emit(Op.VMULPS, zmm(i), zmm(i), NativeFunction.entry(table, i));
           }
           for (int half = 1; half < SIZE; half *= 2) {
@@ -57,7 +62,7 @@ final class Mixing {
           for (int i = 0; i < SIZE; i++) {
             code.store(to.at(i * stride), zmm(i));
           }
-          code.add(from, VECTOR_BYTES);
+          code.add(from, VECTOR_BYTES / narrowing);
           code.add(to, VECTOR_BYTES);
         });
   }

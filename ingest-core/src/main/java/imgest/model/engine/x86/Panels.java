@@ -38,20 +38,18 @@ public record Panels(Tiling tiling, long address, int inputs, int outputs) {
   }
 
   /**
-   * Writes the layer's outputs as padded rows of floats.
+   * Writes the layer's outputs as padded rows.
    *
-   * @param gelu whether to apply GELU, which {@link Tiling#hasGelu} must allow
-   * @param residual the address of other rows that are then added to them, or 0 for none
+   * @param residual the address of the rows that are added to them, if the finish adds any
    */
-  public void multiply(RoundedTokens input, long output, boolean gelu, long residual) {
-    ProductKernel kernel = ProductKernel.of(tiling, gelu, residual != 0);
-    int rowBytes = outputs * Float.BYTES;
+  public void multiply(RoundedTokens input, Finish finish, long output, long residual) {
+    int rowBytes = outputs * finish.outputBytes();
     int whole = outputs / tiling.outputs();
-    kernel.run(input, address, whole, output, rowBytes, residual - output);
+    ProductKernel.run(input, address, whole, finish, output, rowBytes, residual - output);
     if (outputs % tiling.outputs() != 0) {
       long last = address + (long) whole * tiling.panelBytes(inputs);
-      long column = output + rowBytes - tiling.lineBytes();
-      kernel.run(input, last, 1, column, rowBytes, residual - output);
+      long column = output + rowBytes - (long) tiling.outputs() * finish.outputBytes();
+      ProductKernel.run(input, last, 1, finish, column, rowBytes, residual - output);
     }
   }
 }

@@ -10,7 +10,7 @@ import static imgest.model.engine.x86.Tiling.covering;
 public record RoundedTokens(Tiling tiling, long address, int count, int width) {
   /** Returns how many rows the kernels may read and write for this many tokens. */
   public static int paddedCount(int count) {
-    int largestTile = Tiling.AVX512_VNNI.tokens;
+    int largestTile = Tiling.AMX.tokens;
     return covering(count, largestTile) * largestTile;
   }
 
@@ -25,16 +25,17 @@ public record RoundedTokens(Tiling tiling, long address, int count, int width) {
 
   /** Returns the room for a tile's totals, or for one mixed token. */
   private static int scratchBytes(int width) {
-    return Math.max(StrandSums.TOTALS_BYTES, paddedWidth(width) * Float.BYTES);
+    return Math.max(Tiling.AMX.tokens * Tiling.AMX.lineBytes(), paddedWidth(width) * Float.BYTES);
   }
 
   /**
    * Fills its memory from the padded rows of floats at this address.
    *
    * @param mix whether to mix each token's channels first, which {@link Tiling#mixes} must allow
+   * @param bfloats whether the rows are in bf16, as only those that are mixed may be
    */
-  public void round(long floats, boolean mix) {
-    RoundingKernel.run(floats, this, mix);
+  public void round(long floats, boolean mix, boolean bfloats) {
+    RoundingKernel.run(floats, this, mix, bfloats);
   }
 
   long scratch() {
@@ -54,6 +55,10 @@ public record RoundedTokens(Tiling tiling, long address, int count, int width) {
   }
 
   int tiles() {
-    return covering(count, tiling.tokens);
+    return covering(count, tokensOfTile());
+  }
+
+  int tokensOfTile() {
+    return tiling.tokensOfTile(count);
   }
 }

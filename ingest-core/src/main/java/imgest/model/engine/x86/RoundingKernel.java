@@ -8,20 +8,18 @@ import static imgest.model.engine.x86.Assembler.RAX;
 import static imgest.model.engine.x86.Assembler.RCX;
 import static imgest.model.engine.x86.Assembler.RDX;
 import static imgest.model.engine.x86.Assembler.RSI;
-import static imgest.model.engine.x86.Assembler.ymm;
 import static imgest.model.engine.x86.NativeFunction.argument;
 import static imgest.model.engine.x86.Tiling.SPAN;
 
 import imgest.model.engine.Int8Matrix;
 import imgest.model.engine.x86.Assembler.Memory;
-import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Rounds tokens from fp32 to bytes, each to the finest step that its {@link Sums} can take. The
+ * Rounds tokens from floats to bytes, each to the finest step that its {@link Sums} can take. The
  * bytes are laid out as [tiles, spans, a tile's tokens, 64], which is the order of their use.
  */
 final class RoundingKernel {
@@ -37,42 +35,45 @@ final class RoundingKernel {
   private static final Memory SIGN_BITS = argument(9);
   private static final Memory SCRATCH = argument(10);
   private static final Memory MIXING_TABLE = argument(11);
-
-  private static final int VECTOR_BYTES = 32;
+  private static final Memory TOKENS = argument(12);
+  private static final Memory SPAN_BYTES = argument(13);
+  private static final Memory TOKENS_LEFT = argument(14);
 
   private static final Register TOKEN = RAX;
   private static final Register UNMIXED = R10;
   private static final Register TABLE = R11;
   private static final Register READING = RSI;
   private static final Register WRITING = RDX;
-  private static final Register TILE = R8;
+  private static final Register PLACE = R8;
   private static final Register STEP_ADDRESS = R9;
-
-  private static final Register STEP = ymm(4);
-  private static final Register SPARE = ymm(5);
 
   private static final Map<List<Object>, NativeFunction> ASSEMBLED = new ConcurrentHashMap<>();
 
   private final Assembler code = new Assembler();
   private final Tiling tiling;
   private final int mixedWidth;
+  private final boolean bfloats;
+  private final Register step;
+  private final Register spare;
 
-  private RoundingKernel(Tiling tiling, int mixedWidth) {
+  private RoundingKernel(Tiling tiling, int mixedWidth, boolean bfloats) {
     this.tiling = tiling;
     this.mixedWidth = mixedWidth;
+    this.bfloats = bfloats;
+    this.step = tiling.vector(4);
+    this.spare = tiling.vector(5);
   }
 
   /** Returns the code that mixes and rounds tokens of this width, or for 0 only rounds any. */
-  static NativeFunction of(Tiling tiling, int mixedWidth) {
+  static NativeFunction of(Tiling tiling, int mixedWidth, boolean bfloats) {
     return ASSEMBLED.computeIfAbsent(
-        List.of(tiling, mixedWidth),
-        key -> new NativeFunction(new RoundingKernel(tiling, mixedWidth).assemble()));
+        List.of(tiling, mixedWidth, bfloats),
+        key -> new NativeFunction(new RoundingKernel(tiling, mixedWidth, bfloats).assemble()));
   }
 
   /** Takes the address of as many padded rows of floats as the tokens have. */
-  static void run(long floats, RoundedTokens tokens, boolean mix) {
-    Tiling tiling = tokens.tiling();
-    of(tiling, mix ? tokens.width() : 0)
+  static void run(long floats, RoundedTokens tokens, boolean mix, boolean bfloats) {
+    of(tokens.tiling(), mix ? tokens.width() : 0, bfloats)
         .call(
             new long[] {
               floats,
@@ -86,7 +87,10 @@ final class RoundingKernel {
               bits(1),
               0x80808080L,
               tokens.scratch(),
-              Mixing.TABLE
+              Mixing.TABLE,
+              tokens.tokensOfTile(),
+              (long) tokens.tokensOfTile() * SPAN,
+              0
             });
   }
 
@@ -94,99 +98,109 @@ final class RoundingKernel {
     return Float.floatToIntBits((float) value);
   }
 
-  /** Returns where in a token's span the four bytes of this step are, as packing leaves them. */
-  static int offsetOfStep(int step) {
-    return step / 8 * VECTOR_BYTES + step % 2 * 16 + step % 8 / 2 * 4;
-  }
-
   private byte[] assemble() {
     code.mov(mixedWidth == 0 ? TOKEN : UNMIXED, FLOATS);
     code.mov(TABLE, MIXING_TABLE);
-    code.mov(TILE, BYTES);
+    code.mov(PLACE, BYTES);
     code.mov(STEP_ADDRESS, STEPS);
     code.repeat(
         TILES,
         () -> {
-          for (int token = 0; token < tiling.tokens; token++) {
-            if (mixedWidth != 0) {
-              mix();
-            }
-            findStep();
-            code.storeFirstFloat(STEP_ADDRESS.at(token * Float.BYTES), STEP);
-            round(token);
-            code.mov(TOKEN, READING);
-          }
-          code.mov(TILE, WRITING);
-          code.add(STEP_ADDRESS, tiling.tokens * Float.BYTES);
+          code.mov(RCX, TOKENS);
+          code.mov(TOKENS_LEFT, RCX);
+          code.repeat(TOKENS_LEFT, this::token);
+          // The tile's last token was written up to its own place in the next tile.
+          code.imul(PLACE, TOKENS, -SPAN);
+          code.add(PLACE, WRITING);
+          code.add(PLACE, SPAN);
         });
     return code.finish();
+  }
+
+  private void token() {
+    if (mixedWidth != 0) {
+      mix();
+    }
+    findStep();
+    code.storeFirstFloat(STEP_ADDRESS.at(0), step);
+    round();
+    code.mov(TOKEN, READING);
+    code.add(PLACE, SPAN);
+    code.add(STEP_ADDRESS, Float.BYTES);
   }
 
   /** Mixes the next token into the scratch space, from where it is then rounded. */
   private void mix() {
     code.mov(READING, UNMIXED);
     code.mov(WRITING, SCRATCH);
-    Mixing.emit(code, mixedWidth, READING, WRITING, TABLE);
-    code.add(UNMIXED, mixedWidth * Float.BYTES);
+    Mixing.emit(code, mixedWidth, bfloats, READING, WRITING, TABLE);
+    code.add(UNMIXED, mixedWidth * (bfloats ? Short.BYTES : Float.BYTES));
     code.mov(TOKEN, SCRATCH);
   }
 
   /** Finds the largest square of a value and of a strand's length, and from them the step. */
   private void findStep() {
     boolean hasStrands = !tiling.hasDotProduct();
-    Register strand = ymm(0);
-    Register largestStrand = ymm(1);
-    Register largest = ymm(2);
-    code.emit(Op.VPXOR, STEP, STEP, STEP);
+    Register strand = tiling.vector(0);
+    Register largestStrand = tiling.vector(1);
+    Register largest = tiling.vector(2);
+    code.emit(Op.VPXOR, step, step, step);
     code.emit(Op.VPXOR, largestStrand, largestStrand, largestStrand);
     forEachSpan(
         () -> {
           code.emit(Op.VPXOR, strand, strand, strand);
           code.emit(Op.VPXOR, largest, largest, largest);
-          for (int offset = 0; offset < SPAN * Float.BYTES; offset += VECTOR_BYTES) {
-            code.emit(Op.VMOVUPS, SPARE, READING.at(offset));
-            code.emit(Op.VMULPS, SPARE, SPARE, SPARE);
-            code.emit(Op.VMAXPS, largest, largest, SPARE);
+          for (int offset = 0; offset < SPAN * Float.BYTES; offset += tiling.vectorBytes) {
+            code.emit(Op.VMOVUPS, spare, READING.at(offset));
+            code.emit(Op.VMULPS, spare, spare, spare);
+            code.emit(Op.VMAXPS, largest, largest, spare);
             if (hasStrands) {
-              code.emit(Op.VADDPS, strand, strand, SPARE);
+              code.emit(Op.VADDPS, strand, strand, spare);
             }
           }
           if (hasStrands) {
             // Lanes 0, 1, 4 and 5 are one strand, and the rest are the other.
-            across(Op.VADDPS, strand, 1, 4);
+            code.across(Op.VADDPS, strand, spare, 1, 4);
             code.emit(Op.VMAXPS, largestStrand, largestStrand, strand);
           }
-          code.emit(Op.VMAXPS, STEP, STEP, largest);
+          code.emit(Op.VMAXPS, step, step, largest);
         });
-    withConstant(Op.VMULPS, STEP, PER_VALUE);
+    withConstant(Op.VMULPS, step, PER_VALUE);
     withConstant(Op.VMULPS, largestStrand, PER_STRAND);
-    code.emit(Op.VMAXPS, STEP, STEP, largestStrand);
-    withConstant(Op.VMAXPS, STEP, LEAST_SQUARE);
-    across(Op.VMAXPS, STEP, 1, 2, 4);
-    code.emit(Op.VSQRTPS, STEP, STEP);
+    code.emit(Op.VMAXPS, step, step, largestStrand);
+    withConstant(Op.VMAXPS, step, LEAST_SQUARE);
+    code.across(Op.VMAXPS, step, spare, 1, 2, 4);
+    if (tiling.is512()) {
+      code.across(Op.VMAXPS, step, spare, 8);
+    }
+    code.emit(Op.VSQRTPS, step, step);
   }
 
-  private void round(int token) {
-    Register factor = ymm(6);
+  private void round() {
+    Register factor = tiling.vector(6);
     code.emit(Op.VBROADCASTSS, factor, ONE);
-    code.emit(Op.VDIVPS, factor, factor, STEP);
-    code.emit(Op.VBROADCASTSS, SPARE, SIGN_BITS);
-    code.mov(WRITING, TILE);
+    code.emit(Op.VDIVPS, factor, factor, step);
+    code.emit(Op.VBROADCASTSS, spare, SIGN_BITS);
+    code.mov(WRITING, PLACE);
     forEachSpan(
         () -> {
-          for (int half = 0; half < 2; half++) {
+          for (int part = 0; part < SPAN / tiling.vectorBytes; part++) {
             for (int i = 0; i < 4; i++) {
-              code.emit(Op.VMULPS, ymm(i), factor, READING.at((4 * half + i) * VECTOR_BYTES));
-              code.emit(Op.VCVTPS2DQ, ymm(i), ymm(i));
+              code.emit(
+                  Op.VMULPS,
+                  tiling.vector(i),
+                  factor,
+                  READING.at((4 * part + i) * tiling.vectorBytes));
+              code.emit(Op.VCVTPS2DQ, tiling.vector(i), tiling.vector(i));
             }
-            code.emit(Op.VPACKSSDW, ymm(0), ymm(0), ymm(1));
-            code.emit(Op.VPACKSSDW, ymm(2), ymm(2), ymm(3));
-            code.emit(Op.VPACKSSWB, ymm(0), ymm(0), ymm(2));
+            code.emit(Op.VPACKSSDW, tiling.vector(0), tiling.vector(0), tiling.vector(1));
+            code.emit(Op.VPACKSSDW, tiling.vector(2), tiling.vector(2), tiling.vector(3));
+            code.emit(Op.VPACKSSWB, tiling.vector(0), tiling.vector(0), tiling.vector(2));
             // Flipping a byte's sign bit adds 128 to it.
-            code.emit(Op.VPXOR, ymm(0), ymm(0), SPARE);
-            code.store(WRITING.at(token * SPAN + half * VECTOR_BYTES), ymm(0));
+            code.emit(Op.VPXOR, tiling.vector(0), tiling.vector(0), spare);
+            code.store(WRITING.at(part * tiling.vectorBytes), tiling.vector(0));
           }
-          code.add(WRITING, tiling.tokens * SPAN);
+          code.add(WRITING, SPAN_BYTES);
         });
   }
 
@@ -201,16 +215,8 @@ final class RoundingKernel {
         });
   }
 
-  /** Combines each lane with those that lie at these distances. */
-  private void across(Op instruction, Register vector, int... distances) {
-    for (int distance : distances) {
-      code.swap(SPARE, vector, distance);
-      code.emit(instruction, vector, vector, SPARE);
-    }
-  }
-
   private void withConstant(Op instruction, Register vector, Memory constant) {
-    code.emit(Op.VBROADCASTSS, SPARE, constant);
-    code.emit(instruction, vector, vector, SPARE);
+    code.emit(Op.VBROADCASTSS, spare, constant);
+    code.emit(instruction, vector, vector, spare);
   }
 }

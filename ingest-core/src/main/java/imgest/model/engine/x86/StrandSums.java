@@ -10,12 +10,10 @@ import static imgest.model.engine.x86.ProductKernel.SCRATCH;
 import static imgest.model.engine.x86.ProductKernel.SPANS;
 import static imgest.model.engine.x86.ProductKernel.WEIGHTS;
 import static imgest.model.engine.x86.Tiling.SPAN;
-import static imgest.model.engine.x86.Tiling.VECTORS;
 import static imgest.model.engine.x86.Tiling.covering;
 
 import imgest.model.arch.Linear;
 import imgest.model.engine.Int8Matrix;
-import imgest.model.engine.x86.Assembler.Op;
 import imgest.model.engine.x86.Assembler.Register;
 import java.nio.ByteBuffer;
 
@@ -33,12 +31,10 @@ import java.nio.ByteBuffer;
  */
 final class StrandSums implements Sums {
   private static final int TOKENS = Tiling.AVX2.tokens;
+  private static final int VECTORS = Tiling.AVX2.vectors;
   private static final int VECTOR_BYTES = Tiling.AVX2.vectorBytes;
   private static final int LINE_BYTES = Tiling.AVX2.lineBytes();
   private static final int SPAN_BYTES = (1 + Tiling.STEPS) * LINE_BYTES;
-
-  /** The room that a tile's totals need. */
-  static final int TOTALS_BYTES = TOKENS * LINE_BYTES;
 
   /** Rounding moves each of a strand's 32 values by up to a half, and this allows a little more. */
   private static final double ROUNDING = 2.9;
@@ -135,7 +131,7 @@ final class StrandSums implements Sums {
     code.emit(Op.VMOVUPS, ymm(13), WEIGHTS.at(line + VECTOR_BYTES));
     for (int token = 0; token < TOKENS; token++) {
       code.emit(
-          Op.VBROADCASTSS, BROADCAST, INPUT.at(token * SPAN + RoundingKernel.offsetOfStep(step)));
+          Op.VBROADCASTSS, BROADCAST, INPUT.at(token * SPAN + 4 * Tiling.AVX2.placeOfStep(step)));
       int first = token * VECTORS;
       code.emit(Op.VPMADDUBSW, SPARE, BROADCAST, ymm(12));
       code.emit(Op.VPADDW, ymm(first), ymm(first), SPARE);

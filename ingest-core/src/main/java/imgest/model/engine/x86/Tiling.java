@@ -5,20 +5,21 @@ import imgest.model.arch.Linear;
 /**
  * The sizes on which the kernels and the packed weights agree, for each set of instructions.
  *
- * <p>A product is worked out in tiles of a few tokens by three vectors of outputs, over spans of 64
+ * <p>A product is worked out in tiles of a few tokens by a few vectors of outputs, over spans of 64
  * inputs. A <i>line</i> is four bytes for each output of a tile. A tile's weights are a
  * <i>panel</i>: lines of weights, then a line of scales, and then a line of biases. Each sum's
  * weights follow a line with the value at which it starts.
  */
 public enum Tiling {
   /** Sums of 16 bits, which start again in each span. */
-  AVX2(4, 32),
+  AVX2(4, 3, 32),
   /** Sums of 32 bits, over all the inputs. */
-  AVX_VNNI(4, 32),
+  AVX_VNNI(4, 3, 32),
   /** The same, with twice as many registers that are twice as long. */
-  AVX512_VNNI(8, 64);
+  AVX512_VNNI(8, 3, 64),
+  /** The same, in registers that each hold a matrix. */
+  AMX(2 * AmxConfig.ROWS, 2, 64);
 
-  static final int VECTORS = 3;
   static final int SPAN = 64;
 
   /** One instruction takes four inputs for each output. */
@@ -29,11 +30,15 @@ public enum Tiling {
 
   static final int LARGEST = 127;
 
+  /** The most tokens of a tile. */
   final int tokens;
+
+  final int vectors;
   final int vectorBytes;
 
-  Tiling(int tokens, int vectorBytes) {
+  Tiling(int tokens, int vectors, int vectorBytes) {
     this.tokens = tokens;
+    this.vectors = vectors;
     this.vectorBytes = vectorBytes;
   }
 
@@ -49,13 +54,35 @@ public enum Tiling {
 
   /** Says whether the rounding kernel can also mix the layer's input. */
   public boolean mixes(Linear layer) {
-    return this == AVX512_VNNI && layer.feed() == Linear.Feed.UNEVEN && Mixing.fits(layer.inputs());
+    return is512() && layer.feed() == Linear.Feed.UNEVEN && Mixing.fits(layer.inputs());
   }
 
-  /** Assembles the kernels now, so that a system which forbids that says so early. */
+  /** Assembles a kernel now, so that a system which forbids that says so early. */
   public void loadKernels() {
-    RoundingKernel.of(this, 0);
-    ProductKernel.of(this, false, false);
+    RoundingKernel.of(this, 0, false);
+  }
+
+  /** Says whether the product kernel can write bf16, and the rounding kernel read it to mix it. */
+  public boolean hasBfloats() {
+    return this == AMX;
+  }
+
+  /** Returns the tokens of each tile. AMX shares them out evenly, so that little is padding. */
+  int tokensOfTile(int count) {
+    return this == AMX ? 2 * covering(count, 2 * covering(count, tokens)) : tokens;
+  }
+
+  /**
+   * Returns which four bytes of a token's span hold the inputs of a step, as rounding left them.
+   */
+  int placeOfStep(int step) {
+    int lanes = vectorBytes / 16;
+    int inVector = step % (4 * lanes);
+    return step - inVector + inVector % lanes * 4 + inVector / lanes;
+  }
+
+  boolean is512() {
+    return vectorBytes == 64;
   }
 
   boolean hasDotProduct() {
@@ -63,11 +90,11 @@ public enum Tiling {
   }
 
   Assembler.Register vector(int number) {
-    return this == AVX512_VNNI ? Assembler.zmm(number) : Assembler.ymm(number);
+    return is512() ? Assembler.zmm(number) : Assembler.ymm(number);
   }
 
   int lineBytes() {
-    return VECTORS * vectorBytes;
+    return vectors * vectorBytes;
   }
 
   int outputs() {

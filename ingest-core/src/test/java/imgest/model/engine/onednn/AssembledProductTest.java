@@ -39,6 +39,8 @@ class AssembledProductTest {
   @BeforeEach
   void load() throws IOException {
     assumeTrue(OneDnn.obstacle().isEmpty());
+    // Linux lets a process use AMX only once oneDNN has asked for it.
+    assumeTrue(tiling != Tiling.AMX || Arithmetic.AMX.runsHere());
     String flag = tiling.name().toLowerCase(Locale.ROOT);
     assumeTrue(Files.readString(Path.of("/proc/cpuinfo")).contains(" " + flag));
   }
@@ -110,7 +112,7 @@ class AssembledProductTest {
     Random random = new Random(1);
     for (int trial = 0; trial < 100; trial++) {
       int inputs = 16 + random.nextInt(200);
-      float[] x = values((1 + random.nextInt(19)) * inputs, i -> random.nextGaussian());
+      float[] x = values((1 + random.nextInt(70)) * inputs, i -> random.nextGaussian());
       float[] weights = values((PANEL + random.nextInt(60)) * inputs, i -> random.nextGaussian());
 
       assertMultiplies(x, weights, inputs, Feed.EVEN, 0.07 / Math.sqrt(inputs));

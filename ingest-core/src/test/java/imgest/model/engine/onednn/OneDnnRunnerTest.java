@@ -99,7 +99,7 @@ class OneDnnRunnerTest {
     }
 
     assertThat(CompiledCache.RECIPE + " " + Sha256.hex(compiled.toByteArray()).substring(0, 12))
-        .isEqualTo("4 73c913834487");
+        .isEqualTo("5 987454ff4c30");
   }
 
   @Test
