@@ -19,8 +19,8 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads JPEG: at a reduced size with FFmpeg where that is enough, or else with TwelveMonkeys. What
- * follows the first picture, such as a gain map or an MPO's second view, is never looked at.
+ * Reads JPEG: at a reduced size where that is enough, or else with TwelveMonkeys. What follows the
+ * first picture, such as a gain map or an MPO's second view, is never looked at.
  */
 final class JpegCodec implements Codec {
   /** Below this margin over the wanted size, a reduced decode loses detail that the model sees. */

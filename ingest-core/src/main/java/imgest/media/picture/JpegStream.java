@@ -1,6 +1,10 @@
 package imgest.media.picture;
 
+import java.io.ByteArrayOutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,16 +16,25 @@ import java.util.List;
 record JpegStream(List<Segment> segments, int end, boolean isWhole) {
   static final int ADOBE = 0xee;
   static final int PROFILE = 0xe2;
+  static final int START_OF_SCAN = 0xda;
 
   private static final int START_OF_IMAGE = 0xd8;
   private static final int END_OF_IMAGE = 0xd9;
-  private static final int START_OF_SCAN = 0xda;
+  private static final int PROGRESSIVE_FRAME = 0xc2;
+
+  private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** The start and the length are those of its content. */
   record Segment(int marker, int start, int length) {
     /** Says whether it starts a baseline, an extended or a progressive frame. */
     boolean isLossyFrame() {
-      return marker <= 0xc2;
+      return marker <= PROGRESSIVE_FRAME;
+    }
+
+    ByteBuffer content(byte[] file) {
+      return ByteBuffer.wrap(file, start, length).slice();
     }
   }
 
@@ -57,15 +70,50 @@ record JpegStream(List<Segment> segments, int end, boolean isWhole) {
 
   /** Passes over coded data, in which 0xFF is followed by zero or by a restart's number. */
   private static int nextMarker(byte[] file, int from) {
-    for (int at = from; at + 1 < file.length; at++) {
-      if (file[at] == (byte) 0xff
-          && file[at + 1] != 0
-          && file[at + 1] != (byte) 0xff
-          && (file[at + 1] & 0xf8) != 0xd0) {
+    for (int at = nextEscape(file, from); at + 1 < file.length; at = nextEscape(file, at + 1)) {
+      if (file[at + 1] != 0 && file[at + 1] != (byte) 0xff && (file[at + 1] & 0xf8) != 0xd0) {
         return at;
       }
     }
     return file.length;
+  }
+
+  /** Returns the place of the next 0xFF, or the file's length. It looks at eight bytes at once. */
+  static int nextEscape(byte[] file, int from) {
+    int at = from;
+    for (; at <= file.length - Long.BYTES; at += Long.BYTES) {
+      long bytes = (long) LONGS.get(file, at);
+      long found = (~bytes - EACH_BYTE) & bytes & (EACH_BYTE << 7);
+      if (found != 0) {
+        return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+      }
+    }
+    while (at < file.length && file[at] != (byte) 0xff) {
+      at++;
+    }
+    return at;
+  }
+
+  /**
+   * Returns a whole progressive file with only the scans of its blocks' means, which are all that
+   * an eighth of its size shows. It returns any other file as it is.
+   */
+  byte[] withoutDetail(byte[] file) {
+    if (!isWhole || segments.stream().noneMatch(each -> each.marker() == PROGRESSIVE_FRAME)) {
+      return file;
+    }
+    ByteArrayOutputStream kept = new ByteArrayOutputStream();
+    int from = 0;
+    for (Segment segment : segments) {
+      int after = segment.start() + segment.length();
+      // A scan's header ends with its first and last coefficients, and their precision.
+      if (segment.marker() == START_OF_SCAN && file[after - 3] != 0) {
+        kept.write(file, from, segment.start() - 4 - from);
+        from = nextMarker(file, after);
+      }
+    }
+    kept.write(file, from, end - from);
+    return kept.toByteArray();
   }
 
   /**
