@@ -28,7 +28,7 @@ class FoldingTest {
 
     assertThat(folded.layers())
         .extracting(Linear::feed)
-        .contains(Linear.Feed.EXACT, Linear.Feed.STANDARD, Linear.Feed.EVEN);
+        .contains(Linear.Feed.FINE, Linear.Feed.STANDARD, Linear.Feed.EVEN);
     // Of DINOv2's two blocks, the first and the last each keep that layer exact.
     assertThat(folded.layers().stream().anyMatch(layer -> layer.feed() == Linear.Feed.UNEVEN))
         .isEqualTo(!tiny.name().contains("dinov2"));

@@ -41,13 +41,16 @@ public record TinyTower(String name, Tower tower, long... shape) {
     return towers;
   }
 
-  /** The checkpoints' layers are too narrow for AVX-512's tiles, so this is a random ViT. */
+  /**
+   * The checkpoints' layers are too narrow for AVX-512's tiles and AMX's heads, so this is a random
+   * ViT.
+   */
   private static TinyTower wideEnoughForEveryKernel() {
     JsonNode config =
         JsonNodeFactory.instance
             .objectNode()
             .put("model_type", "vit")
-            .put("hidden_size", 64)
+            .put("hidden_size", 128)
             .put("intermediate_size", 512)
             .put("patch_size", 8)
             .put("num_hidden_layers", 3)

@@ -36,7 +36,7 @@ record AttentionPoolTower(
         width(),
         folding ->
             new AttentionPoolTower(
-                folding.writer(patches, null, Feed.EXACT),
+                folding.writer(patches, null, Feed.FINE),
                 folding.tokens(positions),
                 transformer.foldedForAllTokens(folding),
                 probe,

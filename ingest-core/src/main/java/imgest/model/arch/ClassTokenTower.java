@@ -51,7 +51,7 @@ record ClassTokenTower(
       return new ClassTokenTower(patches, classToken, positions, leadingNorm, entered, exit);
     }
     return new ClassTokenTower(
-        folding.writer(patches, null, Feed.EXACT),
+        folding.writer(patches, null, Feed.FINE),
         folding.tokens(classToken),
         folding.tokens(positions),
         null,

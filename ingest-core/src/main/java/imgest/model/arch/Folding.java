@@ -42,7 +42,7 @@ final class Folding {
 
   /** Returns a layer that rotates a stream which no other layer writes. */
   Linear entry() {
-    return writer(identity(), null, Feed.EXACT);
+    return writer(identity(), null, Feed.FINE);
   }
 
   /** Returns a layer that changes nothing. */
@@ -60,7 +60,8 @@ final class Folding {
   Linear reader(Norm norm, Linear layer, Feed feed) {
     Weight weight = layer.weight().changed(values -> timesGain(values, norm.gain().toFloats()));
     Weight bias = Weight.derived(() -> applied(layer, norm.bias().toFloats()), layer.outputs());
-    return kept(rotateInputs(new Linear(weight, bias), stream), isUneven(norm) ? Feed.EXACT : feed);
+    Feed borne = feed.isRounded() && isUneven(norm) ? Feed.FINE : feed;
+    return kept(rotateInputs(new Linear(weight, bias), stream), borne);
   }
 
   /**

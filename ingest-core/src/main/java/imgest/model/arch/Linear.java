@@ -8,12 +8,19 @@ public record Linear(Weight weight, @Nullable Weight bias, Feed feed) {
   public enum Feed {
     /** It must not be rounded. Every layer of a tower that is not {@link Folded} says so. */
     EXACT,
+    /** It must not be rounded to 8 bits, but bf16 keeps enough of it. */
+    FINE,
     /** Each token has a mean square of 1, spread evenly over its channels. */
     STANDARD,
     /** Tokens differ in size, but no channel stands out. */
     EVEN,
     /** A few channels may be a hundred times as large as the rest. */
-    UNEVEN
+    UNEVEN;
+
+    /** Says whether the layer runs in int8 where the tower does. */
+    public boolean isRounded() {
+      return this != EXACT && this != FINE;
+    }
   }
 
   public Linear(Weight weight, @Nullable Weight bias) {

@@ -123,7 +123,7 @@ final class GraphOps implements TensorOps<GraphOps.Value> {
 
   @Override
   public Value linear(Value x, Linear layer) {
-    if (int8 == null || layer.feed() == Linear.Feed.EXACT) {
+    if (int8 == null || !layer.feed().isRounded()) {
       return exactly(x, layer);
     }
     return new Value(int8.product(flat(x), layer), x.tokens(), layer.outputs(), layer.bias());

@@ -49,8 +49,10 @@ public enum Arithmetic {
   }
 
   NumberType of(Linear layer) {
-    boolean exact = layer.feed() == Feed.EXACT || (tiling != null && !tiling.fits(layer));
-    return exact ? NumberType.FP32 : NumberType.INT8;
+    if (layer.feed().isRounded()) {
+      return tiling == null || tiling.fits(layer) ? NumberType.INT8 : NumberType.FP32;
+    }
+    return this == AMX && layer.feed() == Feed.FINE ? NumberType.BF16 : NumberType.FP32;
   }
 
   /** Returns how imgest's own kernel runs int8 layers, or null if oneDNN's kernels run them. */

@@ -2,8 +2,12 @@ package imgest.model.engine.onednn;
 
 import imgest.model.arch.Activation;
 import imgest.model.arch.Linear;
+import imgest.model.arch.Linear.Feed;
 import imgest.model.engine.x86.Finish;
+import imgest.model.engine.x86.Mixing;
+import imgest.model.engine.x86.Normalising;
 import imgest.model.engine.x86.Panels;
+import imgest.model.engine.x86.Preparation;
 import imgest.model.engine.x86.RoundedTokens;
 import imgest.model.engine.x86.Tiling;
 import org.jspecify.annotations.Nullable;
@@ -49,16 +53,24 @@ final class AssembledProduct implements Product {
   }
 
   private RoundedTokens round(Workspace space, Value input) {
-    boolean mix = tiling.mixes(layer);
-    // An MLP's activations are asked for in bf16, in which they fit a core's cache.
-    boolean bfloats = mix && tiling.hasBfloats() && input.deferred() != null;
-    Tensor x =
-        mix
-            ? input.in(space, bfloats ? NumberType.BF16 : NumberType.FP32)
-            : mixer.even(space, input);
+    int width = input.width();
+    Value.Unnormed unnormed = input.unnormed();
+    if (layer.feed() == Feed.UNEVEN && Mixing.fits(tiling, width)) {
+      // An MLP's activations are asked for in bf16, in which they fit a core's cache.
+      boolean bfloats = tiling.hasBfloats() && input.deferred() != null;
+      Tensor x = input.in(space, bfloats ? NumberType.BF16 : NumberType.FP32);
+      return round(space, x, new Mixing(width, bfloats));
+    }
+    if (layer.feed() == Feed.STANDARD && unnormed != null && Normalising.fits(tiling, width)) {
+      return round(space, unnormed.input(), new Normalising(width, unnormed.epsilon()));
+    }
+    return round(space, mixer.even(space, input), null);
+  }
+
+  private RoundedTokens round(Workspace space, Tensor x, @Nullable Preparation preparation) {
     NativeBuffer memory = space.take(RoundedTokens.bytesNeeded(x.rows(), x.width()));
     RoundedTokens tokens = new RoundedTokens(tiling, memory.address(), x.rows(), x.width());
-    tokens.round(padded(space, x).buffer().address(), mix, bfloats);
+    tokens.round(padded(space, x).buffer().address(), preparation);
     return tokens;
   }
 

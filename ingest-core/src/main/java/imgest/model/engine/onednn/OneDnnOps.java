@@ -74,17 +74,14 @@ record OneDnnOps(Workspace space, Parameters parameters, @Nullable Arithmetic ar
 
   @Override
   public Value norm(Value x, Norm layer) {
+    if (layer.isPlain()) {
+      return new Value(x.tokens(), new Value.Unnormed(fp32(x), layer.epsilon()));
+    }
     Operand input = fp32(x).whole();
     Tensor result = like(x);
     space.run(
-        layer.isPlain()
-            ? Calls.norm(input, layer.epsilon(), result.whole())
-            : Calls.norm(
-                input,
-                layer.epsilon(),
-                vector(layer.gain()),
-                vector(layer.bias()),
-                result.whole()));
+        Calls.norm(
+            input, layer.epsilon(), vector(layer.gain()), vector(layer.bias()), result.whole()));
     return new Value(x.tokens(), result);
   }
 

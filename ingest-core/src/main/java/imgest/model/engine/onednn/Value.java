@@ -7,17 +7,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A [b, tokens, width] value of a forward pass. A layer's output is put off until it is needed, so
- * that the activation or the residual sum that follows it can be fused into the product.
+ * that the activation or the residual sum that follows it can be fused into the product. So is a
+ * plain norm, which the rounding that follows it may do on its way.
  */
 final class Value {
   private final int tokens;
   private final int width;
   private @Nullable Deferred deferred;
+  private @Nullable Unnormed unnormed;
   private @Nullable Tensor tensor;
   private @Nullable Object rounded;
 
   /** A layer that is still to be applied. */
   record Deferred(Product product, Value input, Fused.@Nullable Function activation) {}
+
+  /** A norm without a gain or a bias that is still to be applied. */
+  record Unnormed(Tensor input, float epsilon) {}
+
+  Value(int tokens, Unnormed unnormed) {
+    this.tokens = tokens;
+    this.width = unnormed.input().width();
+    this.unnormed = unnormed;
+  }
 
   Value(int tokens, Tensor tensor) {
     this.tokens = tokens;
@@ -44,11 +55,22 @@ final class Value {
     return deferred;
   }
 
+  /** Returns the norm that would give it, unless it has been worked out. */
+  @Nullable Unnormed unnormed() {
+    return unnormed;
+  }
+
   /** Returns its numbers in this type, working them out if need be. */
   Tensor in(Workspace space, NumberType type) {
     if (deferred != null) {
       tensor = deferred.product().apply(space, deferred.input(), deferred.activation(), null, type);
       deferred = null;
+    }
+    if (unnormed != null) {
+      Tensor input = unnormed.input();
+      tensor = space.tensor(NumberType.FP32, input.rows(), width);
+      space.run(Calls.norm(input.whole(), unnormed.epsilon(), tensor.whole()));
+      unnormed = null;
     }
     Tensor held = requireNonNull(tensor);
     if (held.type() == type) {

@@ -17,6 +17,7 @@ import static imgest.model.engine.x86.ProductKernel.SCRATCH;
 import static imgest.model.engine.x86.ProductKernel.STEP_ADDRESS;
 import static imgest.model.engine.x86.ProductKernel.TILE_CONFIG;
 import static imgest.model.engine.x86.ProductKernel.TOKEN_STEPS;
+import static imgest.model.engine.x86.ProductKernel.TO_RESIDUAL;
 import static imgest.model.engine.x86.ProductKernel.WEIGHTS;
 import static imgest.model.engine.x86.Tiling.AMX;
 import static imgest.model.engine.x86.Tiling.SPAN;
@@ -127,6 +128,16 @@ record AmxProduct(int tokens, int spans, int prefetches, Finish finish)
     for (int token = from; token < to; token++) {
       for (int vector = 0; vector < AMX.vectors; vector++) {
         code.emit(Op.VMOVUPS, zmm(vector), TOTALS.at(token * LINE_BYTES + vector * HALF_LINE));
+      }
+      // These ask for what the token will write and add two panels on.
+      int ahead = 2 * AMX.outputs() * finish.outputBytes();
+      for (int at = 0; at < ahead / 2; at += HALF_LINE) {
+        code.prefetch(OUTPUT.at(ahead + at));
+        if (finish.residual()) {
+          code.mov(RCX, OUTPUT);
+          code.add(RCX, TO_RESIDUAL);
+          code.prefetch(RCX.at(ahead + at));
+        }
       }
       finish.emit(code, AMX, 0, AMX.vectors, i -> zmm(TRAILER + i));
     }

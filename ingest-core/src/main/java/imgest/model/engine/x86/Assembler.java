@@ -85,6 +85,12 @@ final class Assembler {
     code.write(constant);
   }
 
+  /** Fills one of AVX-512's registers with these 32 bits, by way of a spare one of 64. */
+  void broadcast(Register to, int bits, Register spare) {
+    mov(spare, bits);
+    emit(Op.VPBROADCASTD, to, spare);
+  }
+
   /** Loads sixteen bf16 values as floats. */
   void loadBfloats(Register to, Memory from) {
     emit(Op.VPMOVZXWD, to, from);
@@ -154,6 +160,13 @@ final class Assembler {
     int32(value);
   }
 
+  void movabs(Register to, long value) {
+    code.write(0x48 | (to.number() >> 3));
+    code.write(0xB8 | (to.number() & 7));
+    int32((int) value);
+    int32((int) (value >> Integer.SIZE));
+  }
+
   void add(Register to, Operand from) {
     wide(0x03, to.number(), from);
   }
@@ -185,6 +198,15 @@ final class Assembler {
     code.write(0x0F);
     code.write(0x85);
     int32(start - code.size() - Integer.BYTES);
+  }
+
+  /** Returns the code so far, for another assembler to {@link #append}. */
+  byte[] bytes() {
+    return code.toByteArray();
+  }
+
+  void append(byte[] other) {
+    code.writeBytes(other);
   }
 
   /** Ends the function with VZEROUPPER and RET, and returns its code. */

@@ -115,7 +115,7 @@ public record AttentionKernel(int tokens, int heads) {
     for (int block = 0; block < packed().keyBlocks(); block++) {
       code.zero(block % 4);
       for (int half = 0; half < 2; half++) {
-        code.move(Op.TILELOADD, 6 + half, dense(packed().keys(block, half)));
+        code.move(Op.TILELOADDT1, 6 + half, dense(packed().keys(block, half)));
         code.multiply(Op.TDPBF16PS, block % 4, 4 + half, 6 + half);
       }
       code.move(Op.TILESTORED, block % 4, dense(scores(block)));
@@ -129,7 +129,7 @@ public record AttentionKernel(int tokens, int heads) {
     for (int block = 0; block < packed().valueBlocks(); block++) {
       code.move(Op.TILELOADD, 5, dense(scores(block)));
       for (int matrix = 0; matrix <= SUMS; matrix++) {
-        code.move(Op.TILELOADD, 6 + matrix % 2, dense(packed().values(block, matrix)));
+        code.move(Op.TILELOADDT1, 6 + matrix % 2, dense(packed().values(block, matrix)));
         code.multiply(Op.TDPBF16PS, matrix, 5, 6 + matrix % 2);
       }
     }

@@ -19,6 +19,7 @@ enum Op {
   VEXTRACTPS(1, 3, 0x17),
   VFMADD132PS(1, 2, 0x98),
   VFMADD213PS(1, 2, 0xA8),
+  VFMADD231PS(1, 2, 0xB8),
   VFMSUB213PS(1, 2, 0xAA),
   VMAXPS(0, 1, 0x5F),
   VMINPS(0, 1, 0x5D),
@@ -29,6 +30,7 @@ enum Op {
   VPACKSSWB(1, 1, 0x63),
   VPADDD(1, 1, 0xFE),
   VPADDW(1, 1, 0xFD),
+  VPBROADCASTD(1, 2, 0x7C),
   VPDPBUSD(1, 2, 0x50),
   VPERM2F128(1, 3, 0x06),
   VPERMILPS(1, 3, 0x04),
@@ -42,6 +44,7 @@ enum Op {
   VSCALEFPS(1, 2, 0x2C),
   VSHUFF32X4(1, 3, 0x23),
   VSQRTPS(0, 1, 0x51),
+  VSUBPS(0, 1, 0x5C),
   VUNPCKHPS(0, 1, 0x15),
   VUNPCKLPS(0, 1, 0x14);
 

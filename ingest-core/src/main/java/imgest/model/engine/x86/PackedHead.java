@@ -2,6 +2,7 @@ package imgest.model.engine.x86;
 
 import static imgest.model.engine.x86.AmxConfig.ROWS;
 import static imgest.model.engine.x86.AmxConfig.ROW_BYTES;
+import static imgest.model.engine.x86.Assembler.R8;
 import static imgest.model.engine.x86.Assembler.RCX;
 import static imgest.model.engine.x86.Assembler.RDX;
 import static imgest.model.engine.x86.Assembler.RSI;
@@ -58,7 +59,9 @@ record PackedHead(int tokens, int tokenBytes) {
     return values(valueBlocks(), 0);
   }
 
-  /** Emits code that packs a head at an address. It overwrites RCX, RDX, RSI and every vector. */
+  /**
+   * Emits code that packs a head at an address. It overwrites RCX, RDX, RSI, R8 and every vector.
+   */
   void emit(Assembler code, Memory keys, Memory values, Register to) {
     code.mov(WRITING, to);
     code.mov(READING, keys);
@@ -126,8 +129,8 @@ record PackedHead(int tokens, int tokenBytes) {
         if (present == 0) {
           code.emit(Op.VPXOR, pairs, pairs, pairs);
         } else if (matrix == VALUE_MATRICES - 1) {
-          code.mov(target, present == 1 ? BFLOAT_ONE : BFLOAT_ONE << Short.SIZE | BFLOAT_ONE);
-          code.emit(Op.VBROADCASTSS, pairs, target);
+          code.broadcast(
+              pairs, present == 1 ? BFLOAT_ONE : BFLOAT_ONE << Short.SIZE | BFLOAT_ONE, R8);
         } else {
           code.emit(Op.VPMOVZXWD, pairs, READING.at(offset));
           if (present == 2) {

@@ -3,6 +3,8 @@ package imgest.model.engine.x86;
 import static imgest.model.engine.x86.Tiling.SPAN;
 import static imgest.model.engine.x86.Tiling.covering;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The input of a product, rounded to bytes in memory that the caller owns. That memory holds the
  * kernels' scratch space, then the bytes, and then each token's step.
@@ -23,19 +25,14 @@ public record RoundedTokens(Tiling tiling, long address, int count, int width) {
     return scratchBytes(width) + (long) paddedCount(count) * (paddedWidth(width) + Float.BYTES);
   }
 
-  /** Returns the room for a tile's totals, or for one mixed token. */
+  /** Returns the room for a tile's totals, or for one prepared token. */
   private static int scratchBytes(int width) {
     return Math.max(Tiling.AMX.tokens * Tiling.AMX.lineBytes(), paddedWidth(width) * Float.BYTES);
   }
 
-  /**
-   * Fills its memory from the padded rows of floats at this address.
-   *
-   * @param mix whether to mix each token's channels first, which {@link Tiling#mixes} must allow
-   * @param bfloats whether the rows are in bf16, as only those that are mixed may be
-   */
-  public void round(long floats, boolean mix, boolean bfloats) {
-    RoundingKernel.run(floats, this, mix, bfloats);
+  /** Fills its memory from the padded rows of floats at this address. */
+  public void round(long floats, @Nullable Preparation preparation) {
+    RoundingKernel.run(floats, this, preparation);
   }
 
   long scratch() {

@@ -1,7 +1,6 @@
 package imgest.model.engine.x86;
 
 import static imgest.model.engine.x86.Assembler.R10;
-import static imgest.model.engine.x86.Assembler.R11;
 import static imgest.model.engine.x86.Assembler.R8;
 import static imgest.model.engine.x86.Assembler.R9;
 import static imgest.model.engine.x86.Assembler.RAX;
@@ -14,9 +13,11 @@ import static imgest.model.engine.x86.Tiling.SPAN;
 import imgest.model.engine.Int8Matrix;
 import imgest.model.engine.x86.Assembler.Memory;
 import imgest.model.engine.x86.Assembler.Register;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rounds tokens from floats to bytes, each to the finest step that its {@link Sums} can take. The
@@ -34,14 +35,12 @@ final class RoundingKernel {
   private static final Memory ONE = argument(8);
   private static final Memory SIGN_BITS = argument(9);
   private static final Memory SCRATCH = argument(10);
-  private static final Memory MIXING_TABLE = argument(11);
-  private static final Memory TOKENS = argument(12);
-  private static final Memory SPAN_BYTES = argument(13);
-  private static final Memory TOKENS_LEFT = argument(14);
+  private static final Memory TOKENS = argument(11);
+  private static final Memory SPAN_BYTES = argument(12);
+  private static final Memory TOKENS_LEFT = argument(13);
 
   private static final Register TOKEN = RAX;
-  private static final Register UNMIXED = R10;
-  private static final Register TABLE = R11;
+  private static final Register UNPREPARED = R10;
   private static final Register READING = RSI;
   private static final Register WRITING = RDX;
   private static final Register PLACE = R8;
@@ -51,29 +50,26 @@ final class RoundingKernel {
 
   private final Assembler code = new Assembler();
   private final Tiling tiling;
-  private final int mixedWidth;
-  private final boolean bfloats;
+  private final @Nullable Preparation preparation;
   private final Register step;
   private final Register spare;
 
-  private RoundingKernel(Tiling tiling, int mixedWidth, boolean bfloats) {
+  private RoundingKernel(Tiling tiling, @Nullable Preparation preparation) {
     this.tiling = tiling;
-    this.mixedWidth = mixedWidth;
-    this.bfloats = bfloats;
+    this.preparation = preparation;
     this.step = tiling.vector(4);
     this.spare = tiling.vector(5);
   }
 
-  /** Returns the code that mixes and rounds tokens of this width, or for 0 only rounds any. */
-  static NativeFunction of(Tiling tiling, int mixedWidth, boolean bfloats) {
+  static NativeFunction of(Tiling tiling, @Nullable Preparation preparation) {
     return ASSEMBLED.computeIfAbsent(
-        List.of(tiling, mixedWidth, bfloats),
-        key -> new NativeFunction(new RoundingKernel(tiling, mixedWidth, bfloats).assemble()));
+        Arrays.asList(tiling, preparation),
+        key -> new NativeFunction(new RoundingKernel(tiling, preparation).assemble()));
   }
 
   /** Takes the address of as many padded rows of floats as the tokens have. */
-  static void run(long floats, RoundedTokens tokens, boolean mix, boolean bfloats) {
-    of(tokens.tiling(), mix ? tokens.width() : 0, bfloats)
+  static void run(long floats, RoundedTokens tokens, @Nullable Preparation preparation) {
+    of(tokens.tiling(), preparation)
         .call(
             new long[] {
               floats,
@@ -87,7 +83,6 @@ final class RoundingKernel {
               bits(1),
               0x80808080L,
               tokens.scratch(),
-              Mixing.TABLE,
               tokens.tokensOfTile(),
               (long) tokens.tokensOfTile() * SPAN,
               0
@@ -99,8 +94,7 @@ final class RoundingKernel {
   }
 
   private byte[] assemble() {
-    code.mov(mixedWidth == 0 ? TOKEN : UNMIXED, FLOATS);
-    code.mov(TABLE, MIXING_TABLE);
+    code.mov(preparation == null ? TOKEN : UNPREPARED, FLOATS);
     code.mov(PLACE, BYTES);
     code.mov(STEP_ADDRESS, STEPS);
     code.repeat(
@@ -118,8 +112,8 @@ final class RoundingKernel {
   }
 
   private void token() {
-    if (mixedWidth != 0) {
-      mix();
+    if (preparation != null) {
+      prepare(preparation);
     }
     findStep();
     code.storeFirstFloat(STEP_ADDRESS.at(0), step);
@@ -129,12 +123,12 @@ final class RoundingKernel {
     code.add(STEP_ADDRESS, Float.BYTES);
   }
 
-  /** Mixes the next token into the scratch space, from where it is then rounded. */
-  private void mix() {
-    code.mov(READING, UNMIXED);
+  /** Prepares the next token in the scratch space, from where it is then rounded. */
+  private void prepare(Preparation first) {
+    code.mov(READING, UNPREPARED);
     code.mov(WRITING, SCRATCH);
-    Mixing.emit(code, mixedWidth, bfloats, READING, WRITING, TABLE);
-    code.add(UNMIXED, mixedWidth * (bfloats ? Short.BYTES : Float.BYTES));
+    code.append(first.code());
+    code.add(UNPREPARED, first.tokenBytes());
     code.mov(TOKEN, SCRATCH);
   }
 

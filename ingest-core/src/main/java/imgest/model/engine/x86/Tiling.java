@@ -52,14 +52,9 @@ public enum Tiling {
     return hasDotProduct();
   }
 
-  /** Says whether the rounding kernel can also mix the layer's input. */
-  public boolean mixes(Linear layer) {
-    return is512() && layer.feed() == Linear.Feed.UNEVEN && Mixing.fits(layer.inputs());
-  }
-
   /** Assembles a kernel now, so that a system which forbids that says so early. */
   public void loadKernels() {
-    RoundingKernel.of(this, 0, false);
+    RoundingKernel.of(this, null);
   }
 
   /** Says whether the product kernel can write bf16, and the rounding kernel read it to mix it. */

@@ -153,11 +153,54 @@ class AssembledProductTest {
       space.run(Calls.map(gelu, apart.whole(), apart.whole()));
       Tensor fused = product.apply(space, input, gelu, null, NumberType.FP32);
 
-      for (int at = 0; at < 13 * 100 * Float.BYTES; at += Float.BYTES) {
-        float expected = apart.buffer().bytes().getFloat(at);
-        assertThat(fused.buffer().bytes().getFloat(at))
-            .isCloseTo(expected, within(2e-4f + 5e-6f * expected));
-      }
+      assertClose(fused, apart, 2e-4f, 5e-6f);
+    }
+  }
+
+  private static void assertClose(Tensor actual, Tensor expected, float error, float share) {
+    for (int at = 0; at < expected.rows() * expected.rowBytes(); at += Float.BYTES) {
+      float value = expected.buffer().bytes().getFloat(at);
+      assertThat(actual.buffer().bytes().getFloat(at))
+          .isCloseTo(value, within(error + share * Math.abs(value)));
+    }
+  }
+
+  /** The smallest tokens are small beside the norm's epsilon, and all have a large mean. */
+  @ParameterizedTest
+  @ValueSource(ints = {64, 100, 768})
+  void aNormOnTheWayIsThatOfOneDnn(int inputs) {
+    Random random = new Random(5);
+    float[] x = values(13 * inputs, i -> Math.scalb(9 + random.nextGaussian(), i / inputs - 9));
+    float[] weights = values(PANEL * inputs, i -> random.nextGaussian() / Math.sqrt(inputs));
+    Product product = product(weights, new float[PANEL], Feed.STANDARD);
+    try (Workspace space = new Workspace()) {
+      Value.Unnormed norm = new Value.Unnormed(tensor(space, x, inputs), 1e-4f);
+      Value normed = new Value(13, new Value(13, norm).in(space, NumberType.FP32));
+
+      assertClose(
+          product.apply(space, new Value(13, norm), null, null, NumberType.FP32),
+          product.apply(space, normed, null, null, NumberType.FP32),
+          0.01f,
+          0);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {PANEL, 64, 101})
+  void outputsInBf16AreThoseInFp32(int outputs) {
+    Random random = new Random(6);
+    float[] weights = values(outputs * 64, i -> random.nextGaussian());
+    Product product = product(weights, new float[outputs], Feed.EVEN);
+    try (Workspace space = new Workspace()) {
+      Value input = new Value(37, tensor(space, values(37 * 64, i -> random.nextGaussian()), 64));
+      Tensor halved = product.apply(space, input, null, null, NumberType.BF16);
+
+      assertThat(halved.type() == NumberType.BF16).isEqualTo(tiling.hasBfloats());
+      assertClose(
+          new Value(37, halved).in(space, NumberType.FP32),
+          product.apply(space, input, null, null, NumberType.FP32),
+          0,
+          1f / 256);
     }
   }
 
