@@ -9,6 +9,7 @@ import imgest.model.engine.onednn.Arithmetic;
 import imgest.model.engine.onednn.OneDnn;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -27,7 +28,8 @@ final class Routes {
           new Route(Engine.ONEDNN, Precision.FP32));
 
   /** The kernels with which the gate was measured. Others must pass the check first. */
-  private static final String GATED_KERNELS = Engine.ONEDNN + "-" + Arithmetic.AVX2;
+  private static final Set<String> GATED_KERNELS =
+      Set.of(Engine.ONEDNN + "-" + Arithmetic.AVX2, Engine.ONEDNN + "-" + Arithmetic.AMX);
 
   private final EncoderSettings asked;
   private final Machine machine;
@@ -139,7 +141,7 @@ final class Routes {
       return borne;
     }
     return loads(route.engine())
-        && ((borne && kernelsOf(route).equals(GATED_KERNELS)) || check.test(route));
+        && ((borne && GATED_KERNELS.contains(kernelsOf(route))) || check.test(route));
   }
 
   private synchronized boolean loads(Engine engine) {

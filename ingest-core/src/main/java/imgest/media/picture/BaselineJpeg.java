@@ -74,7 +74,7 @@ final class BaselineJpeg {
     int down = Math.floorDiv(frame.getChar(1) - 1, 8 * blocks(0, 0)) + 1;
     List<Component> components = components(scan.content(file), across, down);
 
-    ScanReader reader = new ScanReader(file, scan.start() + scan.length(), stream.end());
+    ScanReader reader = new ScanReader(file, scan.start() + scan.length());
     int interval = restartInterval == 0 ? across * down : restartInterval;
     for (int first = 0; first < across * down; first += interval) {
       reader.startInterval();

@@ -70,7 +70,8 @@ record JpegStream(List<Segment> segments, int end, boolean isWhole) {
 
   /** Passes over coded data, in which 0xFF is followed by zero or by a restart's number. */
   private static int nextMarker(byte[] file, int from) {
-    for (int at = nextEscape(file, from); at + 1 < file.length; at = nextEscape(file, at + 1)) {
+    int last = file.length - 1;
+    for (int at = nextEscape(file, from, last); at < last; at = nextEscape(file, at + 1, last)) {
       if (file[at + 1] != 0 && file[at + 1] != (byte) 0xff && (file[at + 1] & 0xf8) != 0xd0) {
         return at;
       }
@@ -78,17 +79,17 @@ record JpegStream(List<Segment> segments, int end, boolean isWhole) {
     return file.length;
   }
 
-  /** Returns the place of the next 0xFF, or the file's length. It looks at eight bytes at once. */
-  static int nextEscape(byte[] file, int from) {
+  /** Returns the place of the next 0xFF, or else the limit. It looks at eight bytes at once. */
+  static int nextEscape(byte[] file, int from, int limit) {
     int at = from;
-    for (; at <= file.length - Long.BYTES; at += Long.BYTES) {
+    for (; at <= limit - Long.BYTES; at += Long.BYTES) {
       long bytes = (long) LONGS.get(file, at);
       long found = (~bytes - EACH_BYTE) & bytes & (EACH_BYTE << 7);
       if (found != 0) {
         return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
       }
     }
-    while (at < file.length && file[at] != (byte) 0xff) {
+    while (at < limit && file[at] != (byte) 0xff) {
       at++;
     }
     return at;

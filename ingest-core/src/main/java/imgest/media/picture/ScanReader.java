@@ -18,46 +18,65 @@ final class ScanReader {
   private static final int MOST_DC_BITS = 11;
 
   /** Is more than a block can take, so that a read needs no check of its own. */
-  private static final int PADDING = 256;
+  private static final int BLOCK_BYTES = 256;
+
+  private static final int WINDOW_BYTES = 4096;
 
   /** So many stretches are sure to be among the 57 bits that one read gives. */
   private static final int STRETCHES = 3;
 
   private final byte[] file;
-  private final byte[] data;
   private int next;
   private int intervals;
-  private long position;
-  private long end;
 
-  /** Takes where the coded data starts in the file, and where a marker ends it. */
-  ScanReader(byte[] file, int start, int end) {
+  /** The data that comes next, less the zero that follows each 0xFF in the file. */
+  private final byte[] window = new byte[WINDOW_BYTES + BLOCK_BYTES];
+
+  private boolean reachedMarker;
+
+  /** The next bit of the window. */
+  private int position;
+
+  /** The bits in the window. */
+  private int end;
+
+  /** Takes where the coded data starts in the file. A marker must end it. */
+  ScanReader(byte[] file, int start) {
     this.file = file;
-    this.data = new byte[end - start + PADDING];
     this.next = start;
   }
 
-  /** Takes the data up to the next marker, less the zero that follows each 0xFF in it. */
+  /** Starts on the data up to the next marker. After the first, a restart marker must lead it. */
   void startInterval() throws IOException {
     if (intervals > 0) {
       require(file[next + 1] == (byte) (0xd0 + (intervals - 1) % 8));
       next += 2;
     }
     intervals++;
-    int size = 0;
-    while (true) {
-      int escape = JpegStream.nextEscape(file, next);
-      System.arraycopy(file, next, data, size, escape - next + 1);
+    position = 0;
+    end = 0;
+    reachedMarker = false;
+  }
+
+  private void fillWindow() {
+    int size = end / Byte.SIZE - position / Byte.SIZE;
+    System.arraycopy(window, position / Byte.SIZE, window, 0, size);
+    while (!reachedMarker && size < WINDOW_BYTES) {
+      int limit = Math.min(file.length, next + WINDOW_BYTES - size);
+      int escape = JpegStream.nextEscape(file, next, limit);
+      System.arraycopy(file, next, window, size, escape - next);
       size += escape - next;
       next = escape;
-      if (file[escape + 1] != 0) {
-        break;
+      if (file[next] == (byte) 0xff) {
+        reachedMarker = file[next + 1] != 0;
+        if (!reachedMarker) {
+          window[size++] = (byte) 0xff;
+          next += 2;
+        }
       }
-      size++;
-      next += 2;
     }
-    position = 0;
-    end = (long) size * Byte.SIZE;
+    position %= Byte.SIZE;
+    end = size * Byte.SIZE;
   }
 
   /** Requires that no whole byte is left over, as damage nearly always leaves some. */
@@ -67,6 +86,9 @@ final class ScanReader {
 
   /** Fills the array with the change in the DC coefficient, and the first AC coefficients. */
   void readBlock(HuffmanTable dc, HuffmanTable ac, int[] first) throws IOException {
+    if (end - position < BLOCK_BYTES * Byte.SIZE && !reachedMarker) {
+      fillWindow();
+    }
     long bits = peek();
     int entry = dc.first(bits);
     require(entry != 0 && (entry & 0xff) <= MOST_DC_BITS);
@@ -127,7 +149,7 @@ final class ScanReader {
   }
 
   private long peek() {
-    return (long) LONGS.get(data, (int) (position >> 3)) << (position & 7);
+    return (long) LONGS.get(window, position >> 3) << (position & 7);
   }
 
   private static void require(boolean sound) throws IOException {

@@ -41,6 +41,7 @@ record AmxProduct(int tokens, int spans, int prefetches, Finish finish)
   private static final int HALF_LINE = AmxConfig.ROW_BYTES;
   private static final int LINE_BYTES = AMX.lineBytes();
   private static final int SPAN_BYTES = STEPS * LINE_BYTES;
+  private static final int CACHED_SPANS = 16;
 
   private static final Register STRIDE = R10;
   private static final Register TOTALS = RBX;
@@ -93,14 +94,15 @@ record AmxProduct(int tokens, int spans, int prefetches, Finish finish)
     prepareToFinish(code);
   }
 
-  /** Loads the tokens with the hint that they are used once, so that the panel stays cached. */
   private void span(Assembler code) {
-    code.move(Op.TILELOADDT1, 4, INPUT.at(0).every(STRIDE, 1));
+    // The hint that tokens are used once keeps a panel in the nearest cache, if it fits there.
+    Op loadTokens = spans <= CACHED_SPANS ? Op.TILELOADDT1 : Op.TILELOADD;
+    code.move(loadTokens, 4, INPUT.at(0).every(STRIDE, 1));
     code.move(Op.TILELOADD, 6, WEIGHTS.at(0).every(STRIDE, 2));
     code.multiply(Op.TDPBUSD, 0, 4, 6);
     code.move(Op.TILELOADD, 7, WEIGHTS.at(HALF_LINE).every(STRIDE, 2));
     code.multiply(Op.TDPBUSD, 1, 4, 7);
-    code.move(Op.TILELOADDT1, 5, INPUT.at(tokens / 2 * SPAN).every(STRIDE, 1));
+    code.move(loadTokens, 5, INPUT.at(tokens / 2 * SPAN).every(STRIDE, 1));
     code.multiply(Op.TDPBUSD, 2, 5, 6);
     code.multiply(Op.TDPBUSD, 3, 5, 7);
     for (int line = 0; line < prefetches; line++) {
