@@ -1,5 +1,7 @@
 package imgest.media.picture;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -8,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.lang3.ArrayUtils;
 
 /**
  * Decodes a JPEG as cameras write it, at a quarter or an eighth of its size, to the same samples as
@@ -105,14 +108,17 @@ final class BaselineJpeg {
           require(id < 4);
           byte[] table = new byte[64];
           content.get(table);
+          require(!ArrayUtils.contains(table, (byte) 0));
           steps.put(id, table);
         }
       }
       case 0xdd -> restartInterval = content.getChar();
       // The last byte says whether the samples are YCbCr.
       case JpegStream.ADOBE -> require(content.get(11) == 1);
-      // What is left must be an application's segment, or a comment.
-      default -> require(marker >> 4 == 0xe || marker == 0xfe);
+      // With this comment, FFmpeg marks samples that have video's limited range.
+      case 0xfe -> require(!ISO_8859_1.decode(content).toString().startsWith("CS=ITU601"));
+      // What is left must be an application's segment.
+      default -> require(marker >> 4 == 0xe);
     }
   }
 

@@ -37,14 +37,14 @@ final class HuffmanTable {
       }
     }
     for (int bits = 0; bits < stretches.length; bits++) {
-      stretches[bits] = findStretch((long) bits << -STRETCH_BITS);
+      stretches[bits] = findStretch((long) bits << (Long.SIZE - STRETCH_BITS));
     }
   }
 
   /** Returns the first code's length times 256, plus its symbol, or 0 if there is no such code. */
   int first(long bits) {
-    int entry = shortCodes[(int) (bits >>> -SHORT)];
-    return entry != 0 ? entry : longCodes[(int) (bits >>> -LONGEST)];
+    int entry = shortCodes[(int) (bits >>> (Long.SIZE - SHORT))];
+    return entry != 0 ? entry : longCodes[(int) (bits >>> (Long.SIZE - LONGEST))];
   }
 
   /**
@@ -53,7 +53,7 @@ final class HuffmanTable {
    * symbol. It is negative if the last one ends the block.
    */
   int stretch(long bits) {
-    return stretches[(int) (bits >>> -STRETCH_BITS)];
+    return stretches[(int) (bits >>> (Long.SIZE - STRETCH_BITS))];
   }
 
   private short findStretch(long bits) {

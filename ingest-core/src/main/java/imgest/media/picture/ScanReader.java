@@ -131,7 +131,7 @@ final class ScanReader {
         }
         index = further;
         position += stretch & 0xff;
-        bits <<= stretch;
+        bits <<= stretch & 0xff;
         if (stretch < 0) {
           return COEFFICIENTS;
         }
@@ -145,7 +145,7 @@ final class ScanReader {
     long rest = bits << (entry >> 8);
     position += (entry >> 8) + size;
     int value = (int) (rest >>> 1 >>> (Long.SIZE - 1 - size));
-    return value - (((1 << size) - 1) & ~(int) (rest >> -1));
+    return value - (((1 << size) - 1) & ~(int) (rest >> (Long.SIZE - 1)));
   }
 
   private long peek() {

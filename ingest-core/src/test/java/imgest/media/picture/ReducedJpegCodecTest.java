@@ -1,11 +1,13 @@
 package imgest.media.picture;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import javax.imageio.IIOImage;
@@ -17,6 +19,7 @@ import javax.imageio.metadata.IIOMetadata;
 import javax.imageio.metadata.IIOMetadataNode;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 
 /** Compares the short cuts with FFmpeg's decoding of the whole file. */
@@ -108,6 +111,40 @@ class ReducedJpegCodecTest {
 
     assertThat(isOwn(file)).isFalse();
     assertAsFfmpeg(file, new JpegCodec(file).header());
+  }
+
+  @Test
+  void samplesOfALimitedRangeAreLeftToFfmpeg() throws IOException {
+    byte[] plain = jpeg(noise(BufferedImage.TYPE_INT_RGB), false);
+    byte[] file = ArrayUtils.insert(2, plain, "\u00ff\u00fe\0\fCS=ITU601\0".getBytes(ISO_8859_1));
+
+    assertThat(isOwn(file)).isFalse();
+    assertAsFfmpeg(file, new JpegCodec(file).header());
+  }
+
+  @Test
+  void aStepOfZeroIsDeclined() throws IOException {
+    byte[] file = jpeg(noise(BufferedImage.TYPE_INT_RGB), false);
+    for (JpegStream.Segment segment : JpegStream.walk(file, 0).segments()) {
+      if (segment.marker() == 0xdb) {
+        file[segment.start() + 1] = 0;
+      }
+    }
+
+    assertThat(isOwn(file)).isFalse();
+  }
+
+  @Test
+  void damageInTheFineScansDoesNotShowAtAnEighth() throws IOException {
+    byte[] file = jpeg(noise(BufferedImage.TYPE_INT_RGB), true);
+    Header header = new JpegCodec(file).header();
+    byte[] sound = ReducedJpegCodec.byFfmpeg(file, header, 3).orElseThrow().pixels().rgb();
+    List<JpegStream.Segment> segments = JpegStream.walk(file, 0).segments();
+    JpegStream.Segment last = segments.get(segments.size() - 1);
+    Arrays.fill(file, last.start() + last.length(), file.length - 2, (byte) 0xfe);
+
+    assertThat(ReducedJpegCodec.decode(file, header, 3).orElseThrow().pixels().rgb())
+        .isEqualTo(sound);
   }
 
   @Test

@@ -21,7 +21,7 @@ final class Value {
   /** A layer that is still to be applied. */
   record Deferred(Product product, Value input, Fused.@Nullable Function activation) {}
 
-  /** A norm without a gain or a bias that is still to be applied. */
+  /** A norm without a gain or a bias that is still to be applied. Its input must outlast it. */
   record Unnormed(Tensor input, float epsilon) {}
 
   Value(int tokens, Unnormed unnormed) {

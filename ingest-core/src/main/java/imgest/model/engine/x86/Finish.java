@@ -20,6 +20,12 @@ import java.util.function.IntFunction;
  *     it adds a residual.
  */
 public record Finish(boolean gelu, boolean residual, boolean bfloats) {
+  public Finish {
+    if (residual && bfloats) {
+      throw new IllegalArgumentException("A residual is added only to outputs in fp32");
+    }
+  }
+
   int outputBytes() {
     return bfloats ? Short.BYTES : Float.BYTES;
   }
