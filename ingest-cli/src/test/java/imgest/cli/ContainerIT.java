@@ -128,10 +128,9 @@ class ContainerIT {
     try {
       CliTestBase.eventually(() -> !worker.isAlive() || log("worker").contains("12 embedded"));
       assertThat(start(healthCheck, "check").waitFor()).as(log("worker")).isZero();
-      // Large enough for the native decoder, which must be unpacked somewhere.
-      Path photo = root.resolve("image_data/夜景.jpg");
-      ImageIO.write(
-          new BufferedImage(1600, 1200, BufferedImage.TYPE_INT_RGB), "jpeg", photo.toFile());
+      // A GIF needs the native decoder, which must be unpacked somewhere.
+      Path photo = root.resolve("image_data/夜景.gif");
+      ImageIO.write(new BufferedImage(160, 120, BufferedImage.TYPE_INT_RGB), "gif", photo.toFile());
       CliTestBase.eventually(() -> log("worker").contains(": 1 embedded"));
       assertThat(
               start(
