@@ -196,6 +196,6 @@ class CompiledEngineTest {
     }
 
     assertThat(CompiledCache.RECIPE + " " + Sha256.hex(hashes.toString()).substring(0, 12))
-        .isEqualTo("5 d41c83c2a443");
+        .isEqualTo("6 d41c83c2a443");
   }
 }

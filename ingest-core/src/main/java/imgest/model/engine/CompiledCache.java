@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CompiledCache {
   /** Rises whenever the same checkpoint would be compiled, or checked, differently. */
-  public static final int RECIPE = 5;
+  public static final int RECIPE = 6;
 
   static final String WEIGHTS = ".weights";
 

@@ -12,7 +12,7 @@ public enum Arithmetic {
   /** int8 layers, and attention in bf16, both on the matrix unit. */
   AMX(dnnl.dnnl_cpu_isa_avx512_core_amx, Tiling.AMX),
   /** The same on the vector unit. */
-  AVX512_BF16(dnnl.dnnl_cpu_isa_avx512_core_bf16, Tiling.AVX512_VNNI),
+  AVX512_BF16(dnnl.dnnl_cpu_isa_avx512_core_bf16, Tiling.AVX512_BF16),
   /** int8 layers, and attention in fp32. */
   AVX512_VNNI(dnnl.dnnl_cpu_isa_avx512_core_vnni, Tiling.AVX512_VNNI),
   /** The same with shorter vectors. */
@@ -44,15 +44,16 @@ public enum Arithmetic {
     return (Dnnl.getEffectiveCpuIsa() & instructions) == instructions;
   }
 
-  NumberType attention() {
-    return this == AMX || this == AVX512_BF16 ? NumberType.BF16 : NumberType.FP32;
+  /** Returns the type of attention, and of the layers that int8 is too coarse for. */
+  NumberType fine() {
+    return tiling != null && tiling.hasBfloats() ? NumberType.BF16 : NumberType.FP32;
   }
 
   NumberType of(Linear layer) {
     if (layer.feed().isRounded()) {
       return tiling == null || tiling.fits(layer) ? NumberType.INT8 : NumberType.FP32;
     }
-    return this == AMX && layer.feed() == Feed.FINE ? NumberType.BF16 : NumberType.FP32;
+    return layer.feed() == Feed.FINE ? fine() : NumberType.FP32;
   }
 
   /** Returns how imgest's own kernel runs int8 layers, or null if oneDNN's kernels run them. */

@@ -2,23 +2,23 @@ package imgest.model.engine.onednn;
 
 import imgest.model.arch.TensorOps.Mask;
 import imgest.model.engine.x86.AttentionKernel;
+import imgest.model.engine.x86.Tiling;
 
-/** Attention on imgest's own kernel for AMX. */
-final class AssembledAttention {
-  private AssembledAttention() {}
-
-  static boolean fits(Value query, Value key, int heads, Mask mask) {
-    return mask == Mask.NONE
+/** Attention on imgest's own kernel, in bf16. */
+record AssembledAttention(Tiling tiling) {
+  boolean fits(Value query, Value key, int heads, Mask mask) {
+    return tiling.hasBfloats()
+        && mask == Mask.NONE
         && query.tokens() == key.tokens()
         && AttentionKernel.fits(query.tokens(), query.width() / heads);
   }
 
-  static Tensor attend(Workspace space, Value query, Value key, Value value, int heads) {
+  Tensor attend(Workspace space, Value query, Value key, Value value, int heads) {
     Tensor queries = query.in(space, NumberType.BF16);
     Tensor keys = key.in(space, NumberType.BF16);
     Tensor values = value.in(space, NumberType.BF16);
     Tensor results = space.tensor(NumberType.FP32, queries.rows(), queries.width());
-    AttentionKernel kernel = new AttentionKernel(query.tokens(), heads);
+    AttentionKernel kernel = new AttentionKernel(tiling, query.tokens(), heads);
     NativeBuffer scratch = space.take(kernel.scratchBytes());
     for (int row = 0; row < queries.rows(); row += query.tokens()) {
       kernel.run(

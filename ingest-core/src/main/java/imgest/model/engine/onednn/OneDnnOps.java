@@ -7,6 +7,7 @@ import imgest.model.arch.Linear;
 import imgest.model.arch.Norm;
 import imgest.model.arch.TensorOps;
 import imgest.model.arch.Weight;
+import imgest.model.engine.x86.Tiling;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -104,10 +105,12 @@ record OneDnnOps(Workspace space, Parameters parameters, @Nullable Arithmetic ar
 
   @Override
   public Value attention(Value query, Value key, Value value, int heads, Mask mask) {
-    if (arithmetic == Arithmetic.AMX && AssembledAttention.fits(query, key, heads, mask)) {
-      return new Value(query.tokens(), AssembledAttention.attend(space, query, key, value, heads));
+    Tiling tiling = arithmetic == null ? null : arithmetic.tiling();
+    AssembledAttention own = tiling == null ? null : new AssembledAttention(tiling);
+    if (own != null && own.fits(query, key, heads, mask)) {
+      return new Value(query.tokens(), own.attend(space, query, key, value, heads));
     }
-    NumberType type = arithmetic == null || query.tokens() == 1 ? FP32 : arithmetic.attention();
+    NumberType type = arithmetic == null || query.tokens() == 1 ? FP32 : arithmetic.fine();
     Value scaled =
         map(query, Fused.Function.times((float) Math.sqrt((double) heads / query.width())));
     return new Value(

@@ -19,7 +19,7 @@ final class Assembler {
   static final Register R10 = new Register(10);
   static final Register R11 = new Register(11);
 
-  /** A register that only the body of {@link #withAmx} may overwrite. */
+  /** A register that only the body of {@link #withRbx} may overwrite. */
   static final Register RBX = new Register(3);
 
   private static final int NO_INDEX = 4;
@@ -122,15 +122,23 @@ final class Assembler {
     }
   }
 
-  /** Emits code that may use AMX, given an argument from {@link AmxConfig}. It overwrites RAX. */
-  void withAmx(Memory config, Runnable body) {
+  /** Emits code that may overwrite RBX. */
+  void withRbx(Runnable body) {
     // PUSH and POP, which have the register in their opcode.
     code.write(0x50 | RBX.number());
-    mov(RAX, config);
-    vex(Op.LDTILECFG, false, ymm(0), ymm(0), RAX.at(0));
     body.run();
-    vex(Op.TILERELEASE, false, ymm(0), ymm(0), ymm(0));
     code.write(0x58 | RBX.number());
+  }
+
+  /** The same, and it may use AMX, given an argument from {@link AmxConfig}. It overwrites RAX. */
+  void withAmx(Memory config, Runnable body) {
+    withRbx(
+        () -> {
+          mov(RAX, config);
+          vex(Op.LDTILECFG, false, ymm(0), ymm(0), RAX.at(0));
+          body.run();
+          vex(Op.TILERELEASE, false, ymm(0), ymm(0), ymm(0));
+        });
   }
 
   /** Loads or stores the AMX register with this number. */

@@ -14,8 +14,9 @@ import imgest.model.engine.x86.Assembler.Register;
 import java.util.function.IntConsumer;
 
 /**
- * One head's keys and values as the matrices that AMX multiplies by. Each row of such a matrix has
- * two neighbouring bf16 terms for each of sixteen sums.
+ * One head's keys and values as the matrices that attention multiplies by, followed by room for
+ * sixteen queries' scores. Each row of a matrix has two neighbouring bf16 terms for each of sixteen
+ * sums.
  *
  * <p>The padding needs no mask. The last key is repeated, so the largest score stays the same, and
  * its repeats have values of zero. Beside the values stands a matrix of ones, which adds up the
@@ -27,10 +28,14 @@ record PackedHead(int tokens, int tokenBytes) {
   static final int WIDTH = 64;
   static final int HEAD_BYTES = WIDTH * Short.BYTES;
   static final int MATRIX_BYTES = ROWS * ROW_BYTES;
-  static final int VALUE_MATRICES = WIDTH / ROWS + 1;
+  static final int VALUE_BLOCK = 2 * ROWS;
+
+  /** The place of the matrix of ones, which is the last in a block of values. */
+  static final int ONES = WIDTH / ROWS;
+
+  static final int VALUE_MATRICES = ONES + 1;
 
   private static final int BFLOAT_ONE = 0x3F80;
-  private static final int VALUE_BLOCK = 2 * ROWS;
 
   private static final Register READING = RSI;
   private static final Register WRITING = RDX;
@@ -55,8 +60,18 @@ record PackedHead(int tokens, int tokenBytes) {
     return keys(keyBlocks(), 0) + (block * VALUE_MATRICES + matrix) * MATRIX_BYTES;
   }
 
+  /** Returns the offset of the scores for a block of keys. A gap spreads them over the cache. */
+  int scores(int block) {
+    return values(valueBlocks(), 0) + block * (MATRIX_BYTES + ROW_BYTES);
+  }
+
+  /** Returns the offset of a matrix for each query's sum of shares. */
+  int sums() {
+    return scores(keyBlocks());
+  }
+
   int bytes() {
-    return values(valueBlocks(), 0);
+    return sums() + MATRIX_BYTES;
   }
 
   /**
@@ -128,7 +143,7 @@ record PackedHead(int tokens, int tokenBytes) {
         Memory target = WRITING.at(matrix * MATRIX_BYTES + row * ROW_BYTES);
         if (present == 0) {
           code.emit(Op.VPXOR, pairs, pairs, pairs);
-        } else if (matrix == VALUE_MATRICES - 1) {
+        } else if (matrix == ONES) {
           code.broadcast(
               pairs, present == 1 ? BFLOAT_ONE : BFLOAT_ONE << Short.SIZE | BFLOAT_ONE, R8);
         } else {

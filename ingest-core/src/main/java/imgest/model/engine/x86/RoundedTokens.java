@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record RoundedTokens(Tiling tiling, long address, int count, int width) {
   /** Returns how many rows the kernels may read and write for this many tokens. */
   public static int paddedCount(int count) {
-    int largestTile = Tiling.AMX.tokens;
-    return covering(count, largestTile) * largestTile;
+    return count + Tiling.AMX.tokens - 1;
   }
 
   /** Returns how wide a row of the input must be. Zeros fill what is beyond its own width. */

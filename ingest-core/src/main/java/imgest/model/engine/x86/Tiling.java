@@ -16,7 +16,9 @@ public enum Tiling {
   /** Sums of 32 bits, over all the inputs. */
   AVX_VNNI(4, 3, 32),
   /** The same, with twice as many registers that are twice as long. */
-  AVX512_VNNI(8, 3, 64),
+  AVX512_VNNI(6, 4, 64),
+  /** The same, on a CPU that also has bf16. */
+  AVX512_BF16(6, 4, 64),
   /** The same, in registers that each hold a matrix. */
   AMX(2 * AmxConfig.ROWS, 2, 64);
 
@@ -57,9 +59,9 @@ public enum Tiling {
     RoundingKernel.of(this, null);
   }
 
-  /** Says whether the product kernel can write bf16, and the rounding kernel read it to mix it. */
+  /** Says whether there is bf16: for products to write, for mixing to read, and for attention. */
   public boolean hasBfloats() {
-    return this == AMX;
+    return this == AMX || this == AVX512_BF16;
   }
 
   /** Returns the tokens of each tile. AMX shares them out evenly, so that little is padding. */

@@ -7,10 +7,17 @@ import imgest.model.arch.TensorOps.Mask;
 import java.nio.FloatBuffer;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** Compares the AMX kernel with oneDNN's attention in fp32, where the CPU has AMX. */
+/** Compares each attention kernel that the CPU can run with oneDNN's attention in fp32. */
+@ParameterizedClass
+@EnumSource(
+    names = {"AMX", "AVX512_BF16"},
+    value = Arithmetic.class)
 class AssembledAttentionTest {
   private static final int HEADS = 3;
   private static final int WIDTH = HEADS * 64;
@@ -18,9 +25,11 @@ class AssembledAttentionTest {
 
   private final Random random = new Random(1);
 
+  @Parameter Arithmetic arithmetic;
+
   @BeforeEach
   void load() {
-    assumeTrue(OneDnn.obstacle().isEmpty() && Arithmetic.AMX.runsHere());
+    assumeTrue(OneDnn.obstacle().isEmpty() && arithmetic.runsHere());
   }
 
   /** Returns numbers that bf16 holds exactly, followed by padding that must not be read. */
@@ -45,6 +54,8 @@ class AssembledAttentionTest {
     "48, 0, 1",
     "50, 0, 2",
     "64, 0, 0",
+    "96, 0, 1",
+    "103, 0, 1",
     "196, 0, 1",
     "197, 8, 1",
     "257, 0, 9",
@@ -60,7 +71,8 @@ class AssembledAttentionTest {
               .attention(query, key, value, HEADS, Mask.NONE)
               .in(space, NumberType.FP32);
 
-      Tensor actual = AssembledAttention.attend(space, query, key, value, HEADS);
+      Tensor actual =
+          new AssembledAttention(arithmetic.tiling()).attend(space, query, key, value, HEADS);
 
       float worst = 0;
       for (int at = 0; at < actual.rows() * actual.rowBytes(); at += Float.BYTES) {

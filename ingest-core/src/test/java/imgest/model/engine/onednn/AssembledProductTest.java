@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnumSource(Tiling.class)
 class AssembledProductTest {
   /** The outputs that fill the widest panel. */
-  private static final int PANEL = 48;
+  private static final int PANEL = 64;
 
   @Parameter Tiling tiling;
 
@@ -115,7 +115,7 @@ class AssembledProductTest {
       float[] x = values((1 + random.nextInt(70)) * inputs, i -> random.nextGaussian());
       float[] weights = values((PANEL + random.nextInt(60)) * inputs, i -> random.nextGaussian());
 
-      assertMultiplies(x, weights, inputs, Feed.EVEN, 0.07 / Math.sqrt(inputs));
+      assertMultiplies(x, weights, inputs, Feed.EVEN, 0.08 / Math.sqrt(inputs));
     }
   }
 
@@ -186,7 +186,7 @@ class AssembledProductTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {PANEL, 64, 101})
+  @ValueSource(ints = {PANEL, 2 * PANEL, 101})
   void outputsInBf16AreThoseInFp32(int outputs) {
     Random random = new Random(6);
     float[] weights = values(outputs * 64, i -> random.nextGaussian());

@@ -99,7 +99,7 @@ class OneDnnRunnerTest {
     }
 
     assertThat(CompiledCache.RECIPE + " " + Sha256.hex(compiled.toByteArray()).substring(0, 12))
-        .isEqualTo("5 57e15275310f");
+        .isEqualTo("6 dc62335399ec");
   }
 
   @Test
