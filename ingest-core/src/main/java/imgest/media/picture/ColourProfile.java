@@ -1,6 +1,7 @@
 package imgest.media.picture;
 
 import com.twelvemonkeys.imageio.color.ColorProfiles;
+import imgest.io.Sha256;
 import imgest.media.Pixels;
 import java.awt.color.CMMException;
 import java.awt.color.ColorSpace;
@@ -10,10 +11,22 @@ import java.awt.image.ColorConvertOp;
 import java.awt.image.DataBufferByte;
 import java.awt.image.Raster;
 import java.awt.image.WritableRaster;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Converts RGB pixels from an embedded ICC profile to sRGB. */
 final class ColourProfile {
   private static final double NEAR_SRGB = 0.12;
+
+  private static final int REMEMBERED = 8;
+
+  /**
+   * Each thread's conversions, by the hash of their profile. Setting one up takes longer than using
+   * it, and two threads may not share one.
+   */
+  private static final ThreadLocal<Map<String, UnaryOperator<Pixels>>> CONVERSIONS =
+      ThreadLocal.withInitial(HashMap::new);
 
   private ColourProfile() {}
 
@@ -22,21 +35,35 @@ final class ColourProfile {
     if (embedded.length == 0) {
       return pixels;
     }
+    Map<String, UnaryOperator<Pixels>> known = CONVERSIONS.get();
+    if (known.size() > REMEMBERED) {
+      known.clear();
+    }
     try {
-      ICC_Profile profile = ICC_Profile.getInstance(embedded);
-      if (profile.getColorSpaceType() == ColorSpace.TYPE_GRAY) {
-        return fromGrey(pixels, new ICC_ColorSpace(profile));
-      }
-      if (profile.getColorSpaceType() != ColorSpace.TYPE_RGB || ColorProfiles.isCS_sRGB(profile)) {
-        return pixels;
-      }
-      ICC_Profile[] route = {profile, ICC_Profile.getInstance(ColorSpace.CS_sRGB)};
-      Pixels converted = new Pixels(pixels.width(), pixels.height(), new byte[pixels.rgb().length]);
-      new ColorConvertOp(route, null).filter(raster(pixels), raster(converted));
-      return converted;
+      return known
+          .computeIfAbsent(Sha256.hex(embedded), hash -> conversion(embedded))
+          .apply(pixels);
     } catch (IllegalArgumentException | CMMException e) {
       return pixels;
     }
+  }
+
+  private static UnaryOperator<Pixels> conversion(byte[] embedded) {
+    ICC_Profile profile = ICC_Profile.getInstance(embedded);
+    if (profile.getColorSpaceType() == ColorSpace.TYPE_GRAY) {
+      ColorSpace space = new ICC_ColorSpace(profile);
+      return pixels -> fromGrey(pixels, space);
+    }
+    if (profile.getColorSpaceType() != ColorSpace.TYPE_RGB || ColorProfiles.isCS_sRGB(profile)) {
+      return UnaryOperator.identity();
+    }
+    ICC_Profile[] route = {profile, ICC_Profile.getInstance(ColorSpace.CS_sRGB)};
+    ColorConvertOp converter = new ColorConvertOp(route, null);
+    return pixels -> {
+      Pixels converted = new Pixels(pixels.width(), pixels.height(), new byte[pixels.rgb().length]);
+      converter.filter(raster(pixels), raster(converted));
+      return converted;
+    };
   }
 
   /** The usual grey profiles of photos are near sRGB, and are passed over. A linear one is not. */

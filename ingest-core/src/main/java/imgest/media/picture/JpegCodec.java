@@ -83,7 +83,7 @@ final class JpegCodec implements Codec {
       }
     }
     // To convert colours, the reader keeps the file's samples beside its picture.
-    boolean converts = components == 4 || header.profile().length > 0;
+    boolean converts = components == 4 || (!isRgb() && header.profile().length > 0);
     int step =
         ImageIoInput.reserve(header, (converts ? 16 : 8) * components, coefficientBytes, memory);
     try {
@@ -101,9 +101,16 @@ final class JpegCodec implements Codec {
     }
   }
 
+  private boolean isRgb() {
+    return components == 3;
+  }
+
+  /** Hides an RGB profile from the reader, since it costs less to apply after resizing. */
   private Picture read(byte[] bytes, int step) throws IOException {
-    try (ImageIoInput input = new ImageIoInput(ImageIoPlugins.JPEG, bytes)) {
-      Picture picture = input.read(header, step, Backdrop.WHITE, null, Header.NO_PROFILE);
+    byte[] putOff = isRgb() ? header.profile() : Header.NO_PROFILE;
+    byte[] shown = putOff.length == 0 ? bytes : JpegStream.without(JpegStream.PROFILE, bytes);
+    try (ImageIoInput input = new ImageIoInput(ImageIoPlugins.JPEG, shown)) {
+      Picture picture = input.read(header, step, Backdrop.WHITE, null, putOff);
       // libjpeg gives only its first warning, so a harmless one may hide that of lost data.
       if (input.warnedOf("instead of RST")
           || input.warnedOf("bad Huffman code")

@@ -172,6 +172,27 @@ class ImageDecoderTest {
     }
   }
 
+  /** The profiles are all of one length, and more than are remembered. */
+  @Test
+  void eachPictureGetsItsOwnProfile() throws IOException {
+    BufferedImage grey = new BufferedImage(64, 64, BufferedImage.TYPE_3BYTE_BGR);
+    Arrays.fill(((DataBufferByte) grey.getRaster().getDataBuffer()).getData(), (byte) 128);
+    byte[] plain = encode(grey, "jpeg");
+    Random random = new Random(1);
+    for (int turn = 0; turn < 40; turn++) {
+      double gamma = 1 + random.nextInt(12) / 8.0;
+      ICC_Profile profile =
+          ICC_Profile.getInstance(ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB).getData());
+      ByteBuffer curve = ByteBuffer.allocate(14).put("curv".getBytes(UTF_8)).putInt(0).putInt(1);
+      profile.setData(ICC_Profile.icSigGreenTRCTag, curve.putShort((short) (256 * gamma)).array());
+      byte[] file = TestImages.withSegment(plain, 2, "ICC_PROFILE\0\1\1", profile.getData());
+
+      double inSrgb = 1.055 * Math.pow(128 / 255.0, gamma / 2.4) - 0.055;
+      assertThat(decode(file).pixels().rgb()[1] & 0xff)
+          .isBetween((int) (255 * inSrgb) - 1, (int) (255 * inSrgb) + 2);
+    }
+  }
+
   @Test
   void damagedMetadataFailsNoPicture() throws IOException {
     byte[] clean = encode(scene(800, 600), "jpeg");
