@@ -30,8 +30,11 @@ final class IndexSearch {
    */
   private static final int EFFORT = 50;
 
-  /** A graph with up to this many nodes for each place of the beam is read through. */
-  private static final int READ_THROUGH = 32;
+  /**
+   * A graph with up to this many nodes for each place of the beam is read through, since a walk
+   * would meet about as many.
+   */
+  private static final int READ_THROUGH = 8;
 
   /** After that effort, the search ends when this many groups in a row have given no hit. */
   private static final int PATIENCE = 128;
