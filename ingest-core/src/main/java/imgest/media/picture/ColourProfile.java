@@ -19,7 +19,11 @@ import java.util.function.UnaryOperator;
 final class ColourProfile {
   private static final double NEAR_SRGB = 0.12;
 
-  private static final int REMEMBERED = 8;
+  /** A thread forgets its conversions when it has more than this many. */
+  private static final int MOST_KEPT = 8;
+
+  /** A larger profile is not kept. Those of cameras and screens are far smaller. */
+  private static final int LARGEST_KEPT = 256 << 10;
 
   /**
    * Each thread's conversions, by the hash of their profile. Setting one up takes longer than using
@@ -36,13 +40,15 @@ final class ColourProfile {
       return pixels;
     }
     Map<String, UnaryOperator<Pixels>> known = CONVERSIONS.get();
-    if (known.size() > REMEMBERED) {
+    if (known.size() > MOST_KEPT) {
       known.clear();
     }
     try {
-      return known
-          .computeIfAbsent(Sha256.hex(embedded), hash -> conversion(embedded))
-          .apply(pixels);
+      UnaryOperator<Pixels> conversion =
+          embedded.length > LARGEST_KEPT
+              ? conversion(embedded)
+              : known.computeIfAbsent(Sha256.hex(embedded), hash -> conversion(embedded));
+      return conversion.apply(pixels);
     } catch (IllegalArgumentException | CMMException e) {
       return pixels;
     }

@@ -12,9 +12,11 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.StreamSupport;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +85,7 @@ final class JpegCodec implements Codec {
       }
     }
     // To convert colours, the reader keeps the file's samples beside its picture.
-    boolean converts = components == 4 || (!isRgb() && header.profile().length > 0);
+    boolean converts = components == 4 || (components != 3 && header.profile().length > 0);
     int step =
         ImageIoInput.reserve(header, (converts ? 16 : 8) * components, coefficientBytes, memory);
     try {
@@ -101,13 +103,9 @@ final class JpegCodec implements Codec {
     }
   }
 
-  private boolean isRgb() {
-    return components == 3;
-  }
-
   /** Hides an RGB profile from the reader, since it costs less to apply after resizing. */
   private Picture read(byte[] bytes, int step) throws IOException {
-    byte[] putOff = isRgb() ? header.profile() : Header.NO_PROFILE;
+    byte[] putOff = components == 3 ? header.profile() : Header.NO_PROFILE;
     byte[] shown = putOff.length == 0 ? bytes : JpegStream.without(JpegStream.PROFILE, bytes);
     try (ImageIoInput input = new ImageIoInput(ImageIoPlugins.JPEG, shown)) {
       Picture picture = input.read(header, step, Backdrop.WHITE, null, putOff);
@@ -197,14 +195,13 @@ final class JpegCodec implements Codec {
   }
 
   private static byte[] profile(JpegSegmentData segments) {
+    // The tag is followed by the part's number and the count of parts.
+    int start = ICC_TAG.length() + 2;
     ByteArrayOutputStream profile = new ByteArrayOutputStream();
-    for (byte[] segment : segments.getSegments(JpegSegmentType.APP2)) {
-      // The tag is followed by the part's number and the count of parts.
-      int start = ICC_TAG.length() + 2;
-      if (Bytes.has(segment, 0, ICC_TAG) && segment.length > start) {
-        profile.write(segment, start, segment.length - start);
-      }
-    }
+    StreamSupport.stream(segments.getSegments(JpegSegmentType.APP2).spliterator(), false)
+        .filter(part -> Bytes.has(part, 0, ICC_TAG) && part.length > start)
+        .sorted(Comparator.comparingInt(part -> part[ICC_TAG.length()] & 0xff))
+        .forEach(part -> profile.write(part, start, part.length - start));
     return profile.toByteArray();
   }
 }

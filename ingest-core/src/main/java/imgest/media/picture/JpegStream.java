@@ -20,6 +20,7 @@ record JpegStream(List<Segment> segments, int end, boolean isWhole) {
 
   private static final int START_OF_IMAGE = 0xd8;
   private static final int END_OF_IMAGE = 0xd9;
+  private static final int COMMENT = 0xfe;
   private static final int PROGRESSIVE_FRAME = 0xc2;
 
   private static final long EACH_BYTE = 0x0101010101010101L;
@@ -118,16 +119,18 @@ record JpegStream(List<Segment> segments, int end, boolean isWhole) {
   }
 
   /**
-   * Returns a copy in which the segments of one kind are comments, or the same array if it has
-   * none.
+   * Returns a copy in which the header's segments of one kind are comments, or the same array if it
+   * has none. Like the decoders, it passes over stray bytes between segments.
    */
   static byte[] without(int marker, byte[] file) {
     byte[] copy = file;
-    for (Segment segment : walk(file, 0).segments()) {
-      if (segment.marker() == marker) {
+    int at = nextMarker(file, 2);
+    while (at + 4 <= file.length && (file[at + 1] & 0xff) != START_OF_SCAN) {
+      if ((file[at + 1] & 0xff) == marker) {
         copy = copy == file ? file.clone() : copy;
-        copy[segment.start() - 3] = (byte) 0xfe;
+        copy[at + 1] = (byte) COMMENT;
       }
+      at = nextMarker(file, at + 2 + ByteBuffer.wrap(file).getChar(at + 2));
     }
     return copy;
   }

@@ -24,6 +24,7 @@ import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -170,6 +171,27 @@ class ImageDecoderTest {
       // Linear light of 55/255 is 128 in sRGB.
       assertThat(decode(file).pixels().rgb()[0] & 0xff).isBetween(126, 130);
     }
+  }
+
+  @Test
+  void aProfileIsAppliedOnceFromPartsInAnyOrderAndAfterStrayBytes() throws IOException {
+    byte[] plain = encode(scene(80, 60), "jpeg");
+    byte[] linear = ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB).getData();
+    byte[] whole = TestImages.withSegment(plain, 2, "ICC_PROFILE\0\1\1", linear);
+    // Each segment goes in ahead of those that are there.
+    byte[] swapped =
+        TestImages.withSegment(
+            TestImages.withSegment(plain, 2, "ICC_PROFILE\0\1\2", Arrays.copyOf(linear, 200)),
+            2,
+            "ICC_PROFILE\0\2\2",
+            Arrays.copyOfRange(linear, 200, linear.length));
+    int afterJfif = 4 + ByteBuffer.wrap(whole).getShort(4);
+    byte[] stray = ArrayUtils.insert(afterJfif, whole, new byte[3]);
+
+    byte[] expected = decode(whole).pixels().rgb();
+    assertThat(expected).isNotEqualTo(decode(plain).pixels().rgb());
+    assertThat(decode(swapped).pixels().rgb()).isEqualTo(expected);
+    assertThat(decode(stray).pixels().rgb()).isEqualTo(expected);
   }
 
   /** The profiles are all of one length, and more than are remembered. */
