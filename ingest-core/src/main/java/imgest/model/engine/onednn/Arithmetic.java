@@ -45,7 +45,7 @@ public enum Arithmetic {
   }
 
   /** Returns the type of attention, and of the layers that int8 is too coarse for. */
-  NumberType fine() {
+  NumberType fineType() {
     return tiling != null && tiling.hasBfloats() ? NumberType.BF16 : NumberType.FP32;
   }
 
@@ -53,7 +53,7 @@ public enum Arithmetic {
     if (layer.feed().isRounded()) {
       return tiling == null || tiling.fits(layer) ? NumberType.INT8 : NumberType.FP32;
     }
-    return layer.feed() == Feed.FINE ? fine() : NumberType.FP32;
+    return layer.feed() == Feed.FINE ? fineType() : NumberType.FP32;
   }
 
   /** Returns how imgest's own kernel runs int8 layers, or null if oneDNN's kernels run them. */

@@ -110,7 +110,7 @@ record OneDnnOps(Workspace space, Parameters parameters, @Nullable Arithmetic ar
     if (own != null && own.fits(query, key, heads, mask)) {
       return new Value(query.tokens(), own.attend(space, query, key, value, heads));
     }
-    NumberType type = arithmetic == null || query.tokens() == 1 ? FP32 : arithmetic.fine();
+    NumberType type = arithmetic == null || query.tokens() == 1 ? FP32 : arithmetic.fineType();
     Value scaled =
         map(query, Fused.Function.times((float) Math.sqrt((double) heads / query.width())));
     return new Value(

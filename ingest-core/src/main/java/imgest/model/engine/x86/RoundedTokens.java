@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  * kernels' scratch space, then the bytes, and then each token's step.
  */
 public record RoundedTokens(Tiling tiling, long address, int count, int width) {
-  /** Returns how many rows the kernels may read and write for this many tokens. */
+  /**
+   * Returns how many rows the kernels may read and write for this many tokens. Their last tile may
+   * lack all but one of its tokens, and the largest tile is that of AMX.
+   */
   public static int paddedCount(int count) {
     return count + Tiling.AMX.tokens - 1;
   }

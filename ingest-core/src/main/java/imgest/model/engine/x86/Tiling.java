@@ -3,7 +3,8 @@ package imgest.model.engine.x86;
 import imgest.model.arch.Linear;
 
 /**
- * The sizes on which the kernels and the packed weights agree, for each set of instructions.
+ * A set of instructions that the kernels use, with the sizes on which they and the packed weights
+ * agree.
  *
  * <p>A product is worked out in tiles of a few tokens by a few vectors of outputs, over spans of 64
  * inputs. A <i>line</i> is four bytes for each output of a tile. A tile's weights are a
