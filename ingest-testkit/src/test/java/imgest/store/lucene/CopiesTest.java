@@ -10,6 +10,8 @@ import imgest.row.Row;
 import imgest.row.Schema;
 import imgest.row.Values;
 import imgest.row.Vectors;
+import imgest.store.RowReader.Match;
+import imgest.store.RowReader.Query;
 import imgest.store.WritableStore;
 import imgest.testkit.TestRows;
 import java.nio.file.Path;
@@ -129,8 +131,26 @@ class CopiesTest {
     List<Row> rows = new ArrayList<>();
     IntStream.range(0, 3000)
         .forEach(i -> rows.add(row("/copy" + i, near(placeholder, i % 2 == 0 ? 1 : 0.99))));
-    rows.addAll(photos(9000, TestRows.unitVector(0, WIDTH), 32, 0.18));
+    rows.addAll(photos(14_000, TestRows.unitVector(0, WIDTH), 32, 0.18));
     assertFindsOnceStored(rows);
+  }
+
+  /** A text is far from every picture, which is where a walk goes astray. */
+  @Test
+  void aSmallStoreLosesNoHitOfAFarQuery() {
+    List<Row> rows = IntStream.range(0, 7000).mapToObj(i -> row("/" + i, picture(0.5))).toList();
+    try (WritableStore store = store()) {
+      TestRows.put(store, rows);
+      store.flush();
+      for (int i = 0; i < 50; i++) {
+        float[] query = picture(0);
+        assertThat(store.search(new Query(query, 10)).stream().map(Match::score))
+            .containsExactlyElementsOf(
+                store.search(new Query(query, 10, KeyRange.ALL, true)).stream()
+                    .map(Match::score)
+                    .toList());
+      }
+    }
   }
 
   /** A set such as scans of one form, in which every picture is a near copy of many others. */

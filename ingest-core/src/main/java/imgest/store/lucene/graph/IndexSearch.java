@@ -25,14 +25,14 @@ final class IndexSearch {
   private static final double ROUNDING = 0.005;
 
   /**
-   * Vectors read in all segments, for each place of the beam, before groups that could hold a hit
-   * are left out.
+   * Vectors read in all segments, for each place of the beam, before a search takes short cuts: it
+   * then walks graphs that it would have read through, and leaves out groups that could hold a hit.
    */
   private static final int EFFORT = 50;
 
   /**
-   * A graph with up to this many nodes for each place of the beam is read through, since a walk
-   * would meet about as many.
+   * A graph with up to this many nodes for each place of the beam is always read through, since a
+   * walk would meet about as many.
    */
   private static final int READ_THROUGH = 8;
 
@@ -83,7 +83,7 @@ final class IndexSearch {
     }
     int fruitless = 0;
     for (ScoreDoc leader : leaders) {
-      if (fruitless >= PATIENCE && hits.visitedCount() >= (long) EFFORT * hits.k()) {
+      if (fruitless >= PATIENCE && effortLeft() <= 0) {
         return;
       }
       // No member of a group is nearer than its leader by more than the group's radius.
@@ -97,10 +97,14 @@ final class IndexSearch {
     }
   }
 
+  private long effortLeft() {
+    return (long) EFFORT * hits.k() - hits.visitedCount();
+  }
+
   /** Returns nodes that lead to an allowed row, best first. */
   private List<ScoreDoc> nearestLeaders(StoredIndex.Graph graph) throws IOException {
     List<ScoreDoc> leaders = new ArrayList<>();
-    if (graph.size() > (long) READ_THROUGH * hits.k()) {
+    if (graph.size() > Math.max((long) READ_THROUGH * hits.k(), effortLeft())) {
       KnnCollector walk = new TopKnnCollector(hits.k(), Integer.MAX_VALUE);
       HnswGraphSearcher.search(scorer(graph), walk, graph, allowed == null ? null : useful(graph));
       leaders.addAll(List.of(walk.topDocs().scoreDocs));
