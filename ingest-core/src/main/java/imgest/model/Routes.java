@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Chooses the engine and the precision of a model's towers. It takes the fastest route that the
@@ -29,7 +31,9 @@ final class Routes {
 
   /** The kernels with which the gate was measured. Others must pass the check first. */
   private static final Set<String> GATED_KERNELS =
-      Set.of(Engine.ONEDNN + "-" + Arithmetic.AVX2, Engine.ONEDNN + "-" + Arithmetic.AMX);
+      Stream.of(Arithmetic.AVX2, Arithmetic.AVX512_BF16, Arithmetic.AMX)
+          .map(arithmetic -> Engine.ONEDNN + "-" + arithmetic)
+          .collect(Collectors.toUnmodifiableSet());
 
   private final EncoderSettings asked;
   private final Machine machine;

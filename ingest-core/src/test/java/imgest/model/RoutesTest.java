@@ -70,6 +70,7 @@ class RoutesTest {
           avx2,   ONNX,    AUTO,      fp32 bf16, '',           ONNX FP32,    ONNX
           avx2,   ONEDNN,  AUTO,      fp32,      '',           ONEDNN FP32,  ONEDNN
           avx2,   PYTORCH, AUTO,      fp32 int8, '',           PYTORCH FP32, ''
+          avx512_bf16, AUTO, AUTO,    fp32 int8, '',           ONEDNN INT8,  ''
           amx,    AUTO,    AUTO,      fp32 int8, '',           ONEDNN INT8,  ''
           sse,    AUTO,    AUTO,      fp32 int8, ONEDNN,       ONEDNN INT8,  ONEDNN
           sse,    AUTO,    AUTO,      fp32 int8, ONNX,         ONNX INT8,    ONEDNN ONNX
