@@ -110,12 +110,15 @@ class AssembledProductTest {
   @Test
   void anySizesAreMultiplied() {
     Random random = new Random(1);
+    // Only AVX-512's panels are wider than 48 outputs.
+    int fewestOutputs = tiling.name().startsWith("AVX512") ? PANEL : 48;
     for (int trial = 0; trial < 100; trial++) {
       int inputs = 16 + random.nextInt(200);
       float[] x = values((1 + random.nextInt(70)) * inputs, i -> random.nextGaussian());
-      float[] weights = values((PANEL + random.nextInt(60)) * inputs, i -> random.nextGaussian());
+      float[] weights =
+          values((fewestOutputs + random.nextInt(60)) * inputs, i -> random.nextGaussian());
 
-      assertMultiplies(x, weights, inputs, Feed.EVEN, 0.08 / Math.sqrt(inputs));
+      assertMultiplies(x, weights, inputs, Feed.EVEN, 0.07 / Math.sqrt(inputs));
     }
   }
 
