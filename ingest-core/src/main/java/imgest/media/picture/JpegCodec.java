@@ -85,7 +85,7 @@ final class JpegCodec implements Codec {
       }
     }
     // To convert colours, the reader keeps the file's samples beside its picture.
-    boolean converts = components == 4 || (components != 3 && header.profile().length > 0);
+    boolean converts = components == 4 || (header.profile().length > 0 && !putsOffProfile());
     int step =
         ImageIoInput.reserve(header, (converts ? 16 : 8) * components, coefficientBytes, memory);
     try {
@@ -103,9 +103,13 @@ final class JpegCodec implements Codec {
     }
   }
 
-  /** Hides an RGB profile from the reader, since it costs less to apply after resizing. */
+  /** Says whether a profile is hidden from the reader. For RGB it costs less after resizing. */
+  private boolean putsOffProfile() {
+    return components == 3;
+  }
+
   private Picture read(byte[] bytes, int step) throws IOException {
-    byte[] putOff = components == 3 ? header.profile() : Header.NO_PROFILE;
+    byte[] putOff = putsOffProfile() ? header.profile() : Header.NO_PROFILE;
     byte[] shown = putOff.length == 0 ? bytes : JpegStream.without(JpegStream.PROFILE, bytes);
     try (ImageIoInput input = new ImageIoInput(ImageIoPlugins.JPEG, shown)) {
       Picture picture = input.read(header, step, Backdrop.WHITE, null, putOff);
