@@ -5,15 +5,18 @@ import imgest.model.engine.x86.AttentionKernel;
 import imgest.model.engine.x86.Tiling;
 
 /** Attention on imgest's own kernel, in bf16. */
-record AssembledAttention(Tiling tiling) {
-  boolean fits(Value query, Value key, int heads, Mask mask) {
+final class AssembledAttention {
+  private AssembledAttention() {}
+
+  static boolean fits(Tiling tiling, Value query, Value key, int heads, Mask mask) {
     return tiling.hasBfloats()
         && mask == Mask.NONE
         && query.tokens() == key.tokens()
         && AttentionKernel.fits(query.tokens(), query.width() / heads);
   }
 
-  Tensor attend(Workspace space, Value query, Value key, Value value, int heads) {
+  static Tensor attend(
+      Workspace space, Tiling tiling, Value query, Value key, Value value, int heads) {
     Tensor queries = query.in(space, NumberType.BF16);
     Tensor keys = key.in(space, NumberType.BF16);
     Tensor values = value.in(space, NumberType.BF16);

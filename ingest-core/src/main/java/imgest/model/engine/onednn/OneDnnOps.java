@@ -106,9 +106,9 @@ record OneDnnOps(Workspace space, Parameters parameters, @Nullable Arithmetic ar
   @Override
   public Value attention(Value query, Value key, Value value, int heads, Mask mask) {
     Tiling tiling = arithmetic == null ? null : arithmetic.tiling();
-    AssembledAttention own = tiling == null ? null : new AssembledAttention(tiling);
-    if (own != null && own.fits(query, key, heads, mask)) {
-      return new Value(query.tokens(), own.attend(space, query, key, value, heads));
+    if (tiling != null && AssembledAttention.fits(tiling, query, key, heads, mask)) {
+      return new Value(
+          query.tokens(), AssembledAttention.attend(space, tiling, query, key, value, heads));
     }
     NumberType type = arithmetic == null || query.tokens() == 1 ? FP32 : arithmetic.fineType();
     Value scaled =

@@ -72,7 +72,7 @@ class AssembledAttentionTest {
               .in(space, NumberType.FP32);
 
       Tensor actual =
-          new AssembledAttention(arithmetic.tiling()).attend(space, query, key, value, HEADS);
+          AssembledAttention.attend(space, arithmetic.tiling(), query, key, value, HEADS);
 
       float worst = 0;
       for (int at = 0; at < actual.rows() * actual.rowBytes(); at += Float.BYTES) {
