@@ -183,7 +183,10 @@ class ServeGuardsTest extends CliTestBase {
     }
   }
 
-  /** Starts uploads of this size, and sends only so much of each. */
+  /**
+   * Starts uploads of this size, sends only so much of each, and waits until the server has read
+   * it. An upload with bytes still on their way could itself be the request that meets the limit.
+   */
   private static List<Socket> stall(Served server, int count, int size, int sent) throws Exception {
     eventually(() -> server.metric("imgest_http_in_progress") == 0);
     List<Socket> stalled = new ArrayList<>();
@@ -193,6 +196,7 @@ class ServeGuardsTest extends CliTestBase {
       socket.getOutputStream().write(new byte[sent]);
     }
     eventually(() -> server.metric("imgest_http_in_progress") == count);
+    eventually(() -> server.metric("imgest_http_body_bytes") == count * sent);
     return stalled;
   }
 

@@ -163,6 +163,10 @@ final class Admission {
     return places.size();
   }
 
+  synchronized long bytesOfBodies() {
+    return bytes;
+  }
+
   /** Refuses new requests, and waits this long at most for the others. */
   synchronized void drain(Duration patience) throws InterruptedException {
     closing = true;

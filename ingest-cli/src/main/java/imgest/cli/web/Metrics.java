@@ -39,6 +39,10 @@ final class Metrics {
     gauge("imgest.ready", "1 if /readyz passes", () -> health.notReady().isEmpty() ? 1 : 0);
     gauge(
         "imgest.http.in.progress", "Requests that count towards the limit", admission::inProgress);
+    gauge(
+        "imgest.http.body.bytes",
+        "Bytes of the bodies that count towards the limit",
+        admission::bytesOfBodies);
     if (worker != null) {
       follow(worker);
     }
