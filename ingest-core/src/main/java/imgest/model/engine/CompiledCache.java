@@ -41,6 +41,7 @@ public final class CompiledCache {
   private static final String CHECKSUM = ".crc";
   private static final String LOCK = "lock";
   private static final int READ_BYTES = 256 << 10;
+  private static final int LARGE_TOWER_BYTES = 8 << 20;
   private static final Object COMPILING = new Object();
 
   private final Path folder;
@@ -225,8 +226,11 @@ public final class CompiledCache {
         entry.weights(),
         out -> AtomicFiles.write(entry.index(), compiler.compile(out), Option.SYNC),
         Option.SYNC);
-    // Compiling has grown the heap by hundreds of megabytes, which a run would otherwise keep.
-    System.gc();
+    // Frees the hundreds of megabytes by which compiling a large tower has grown the heap, and
+    // which a run would otherwise keep. A small tower is not worth pausing the whole JVM for.
+    if (Files.size(entry.weights()) >= LARGE_TOWER_BYTES) {
+      System.gc();
+    }
     AtomicFiles.write(checksumFile(entry.weights()), checksum(entry.weights()));
     AtomicFiles.write(checksumFile(entry.index()), checksum(entry.index()));
   }
