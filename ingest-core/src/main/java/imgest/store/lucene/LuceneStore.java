@@ -29,18 +29,17 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
-import org.apache.lucene.index.Term;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.SearcherManager;
-import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.util.BitSetIterator;
@@ -278,14 +277,16 @@ final class LuceneStore implements WritableStore {
   private List<Row> firstWithEach(String field, Collection<String> values, Detail detail) {
     return read(
         searcher -> {
+          IndexReader reader = searcher.getIndexReader();
           List<Row> found = new ArrayList<>();
           if (!values.isEmpty()) {
-            integrity.verifyListing(searcher.getIndexReader());
+            integrity.verifyListing(reader);
           }
+          TermLookup lookup = new TermLookup(reader, field);
           for (String value : values) {
-            for (ScoreDoc hit :
-                searcher.search(new TermQuery(new Term(field, value)), 1).scoreDocs) {
-              found.add(decode(searcher.getIndexReader(), hit.doc, detail));
+            OptionalInt document = lookup.first(value);
+            if (document.isPresent()) {
+              found.add(decode(reader, document.getAsInt(), detail));
             }
           }
           return found;
