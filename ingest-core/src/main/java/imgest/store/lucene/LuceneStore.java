@@ -29,7 +29,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
@@ -282,11 +281,11 @@ final class LuceneStore implements WritableStore {
           if (!values.isEmpty()) {
             integrity.verifyListing(reader);
           }
-          TermLookup lookup = new TermLookup(reader, field);
+          TermCursor cursor = new TermCursor(reader, field);
           for (String value : values) {
-            OptionalInt document = lookup.first(value);
-            if (document.isPresent()) {
-              found.add(decode(reader, document.getAsInt(), detail));
+            int document = cursor.find(value);
+            if (document != TermCursor.NONE) {
+              found.add(decode(reader, document, detail));
             }
           }
           return found;
