@@ -26,6 +26,7 @@ final class PageText extends PDFTextStripper {
   private static final Pattern SPACE_IN_CHINESE = Pattern.compile("(?<=\\p{IsHan}) (?=\\p{IsHan})");
 
   private final PDPage page;
+  private final int rotation;
 
   /** Whether it takes the text that runs another way than the page, and not the rest. */
   private final boolean sideways;
@@ -34,6 +35,7 @@ final class PageText extends PDFTextStripper {
 
   private PageText(PDPage page, boolean sideways) {
     this.page = page;
+    this.rotation = page.getRotation();
     this.sideways = sideways;
     // Unsorted, sideways text falls apart into single letters. Sorted, columns would run together.
     setSortByPosition(sideways);
@@ -41,7 +43,7 @@ final class PageText extends PDFTextStripper {
 
   @Override
   protected void processTextPosition(TextPosition letter) {
-    if (sideways == (Math.floorMod((int) letter.getDir() - page.getRotation(), 360) != 0)) {
+    if (sideways == (Math.floorMod((int) letter.getDir() - rotation, 360) != 0)) {
       super.processTextPosition(letter);
     } else {
       leftSomeOut = true;
