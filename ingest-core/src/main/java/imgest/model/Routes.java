@@ -31,7 +31,7 @@ final class Routes {
 
   /** The kernels with which the gate was measured. Others must pass the check first. */
   private static final Set<String> GATED_KERNELS =
-      Stream.of(Arithmetic.AVX2, Arithmetic.AVX512_BF16, Arithmetic.AMX)
+      Stream.of(Arithmetic.AVX2, Arithmetic.AVX512_VNNI, Arithmetic.AVX512_BF16, Arithmetic.AMX)
           .map(arithmetic -> Engine.ONEDNN + "-" + arithmetic)
           .collect(Collectors.toUnmodifiableSet());
 

@@ -70,6 +70,8 @@ class RoutesTest {
           avx2,   ONNX,    AUTO,      fp32 bf16, '',           ONNX FP32,    ONNX
           avx2,   ONEDNN,  AUTO,      fp32,      '',           ONEDNN FP32,  ONEDNN
           avx2,   PYTORCH, AUTO,      fp32 int8, '',           PYTORCH FP32, ''
+          avx_vnni, AUTO,  AUTO,      fp32 int8, ONEDNN,       ONEDNN INT8,  ONEDNN
+          avx512_vnni, AUTO, AUTO,    fp32 int8, '',           ONEDNN INT8,  ''
           avx512_bf16, AUTO, AUTO,    fp32 int8, '',           ONEDNN INT8,  ''
           amx,    AUTO,    AUTO,      fp32 int8, '',           ONEDNN INT8,  ''
           sse,    AUTO,    AUTO,      fp32 int8, ONEDNN,       ONEDNN INT8,  ONEDNN
